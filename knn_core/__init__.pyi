@@ -1,0 +1,10 @@
+from .dataset import Dataset as Dataset
+from .datasets.catalog import load_dataset as load_dataset
+from .digit.classify import classify_digit as classify_digit
+from .errors import InputError as InputError
+from .evaluation import accuracy_by_k as accuracy_by_k
+from .evaluation import cross_validate as cross_validate
+from .evaluation import error_by_k as error_by_k
+from .models import KNearestNeighbor as KNearestNeighbor
+from .models import KNearestNeighborRegressor as KNearestNeighborRegressor
+from .own_data.table import read_table as read_table

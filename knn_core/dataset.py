@@ -1,0 +1,93 @@
+"""Labelled rows, split into training and test, and the ways to draw from them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+
+from knn_core.errors import check_count
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Rows are flat. A label is a position in `class_names`; without classes it is a quantity."""
+
+    name: str
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    class_names: list[str]
+    image_shape: tuple[int, ...] | None = None  # (height, width) or (height, width, 3)
+    pixel_max: int = 255
+    digit_style: Literal["optdigits", "mnist"] | None = None  # how its digits are framed
+    feature_names: list[str] = field(default_factory=list)  # the columns of a plain table
+    target_name: str = "class"
+
+    def __post_init__(self) -> None:
+        # Every visitor shares these arrays, so nobody may write to them.
+        for name in ("X_train", "y_train", "X_test", "y_test"):
+            view = np.asarray(getattr(self, name)).view()
+            view.flags.writeable = False
+            object.__setattr__(self, name, view)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.X_train)} training, {len(self.X_test)} test rows>"
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.class_names
+
+    def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> "Dataset":
+        """The first rows or, with a seed, a random draw that keeps each class's share."""
+        check_count("The training size", n_train, 1, len(self.X_train), f"all of {self.name}")
+        check_count("The test size", n_test, 1, len(self.X_test), f"all of {self.name}")
+        if seed is None:
+            return self.take(slice(n_train), slice(n_test))
+        train, test = (
+            stratified_order(y, seed, self.is_regression) for y in (self.y_train, self.y_test)
+        )
+        return self.take(train[:n_train], test[:n_test])
+
+    def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> "Dataset":
+        return replace(
+            self,
+            X_train=self.X_train[train],
+            y_train=self.y_train[train],
+            X_test=self.X_test[test],
+            y_test=self.y_test[test],
+        )
+
+
+def stratified_order(y: np.ndarray, seed: int, regression: bool = False) -> np.ndarray:
+    """A random order of the rows in which every long stretch has each class's fair share."""
+    check_count("The seed", seed, 0, 2**32 - 1, "32 bits")
+    random = np.random.default_rng(seed)
+    if regression:
+        return random.permutation(len(y))
+    place = np.empty(len(y))
+    for label in np.unique(y):
+        rows = random.permutation(np.flatnonzero(y == label))
+        place[rows] = (np.arange(len(rows)) + random.random(len(rows))) / len(rows)
+    return np.argsort(place)
+
+
+def split_rows(
+    y: np.ndarray, test_share: float, seed: int = 0, regression: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled training and test row numbers. Every class keeps a row for training."""
+    order = stratified_order(y, seed, regression)
+    spare = np.ones(len(y), bool)
+    spare[0 if regression else np.unique(y[order], return_index=True)[1]] = False
+    test = np.flatnonzero(spare)[-max(1, round(test_share * len(y))) :]
+    return np.delete(order, test), order[test]
+
+
+def arrives_sorted(y: np.ndarray, regression: bool = False) -> bool:
+    """Whether like labels stand together, so that a stretch of rows would misrepresent the rest."""
+    if regression:
+        return bool(len(y) > 2 and np.mean(np.diff(y) ** 2) < np.var(y))  # twice that by chance
+    counts = np.unique(y, return_counts=True)[1]
+    changes = np.count_nonzero(y[1:] != y[:-1])
+    changes_by_chance = len(y) - np.sum(counts**2) / len(y)
+    return bool(0 < changes < len(counts) < len(y) or changes < changes_by_chance / 2)

@@ -1,0 +1,78 @@
+"""Three ways to compute the same matrix: dists[i, j] is how far test row i is from training row j.
+
+All take float64 rows, since uint8 would wrap around and float32 would lose the last pixel.
+"""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+
+def two_loops(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+    dists = np.empty((len(test), len(train)))
+    for i in range(len(test)):
+        for j in range(len(train)):
+            dists[i, j] = metric.distance(test[i], train[j])
+    return dists
+
+
+def one_loop(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+    dists = np.empty((len(test), len(train)))
+    for i in range(len(test)):
+        dists[i, :] = metric.distance(test[i], train)
+    return dists
+
+
+def no_loops(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+    return metric.all_pairs(test, train)
+
+
+def l2(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.sqrt(np.sum((a - b) ** 2, axis=-1))
+
+
+def l2_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
+    # |a - b|² = |a|² - 2 a·b + |b|², which is most accurate near zero.
+    a, b = test - train[0], train - train[0]
+    squares = np.vecdot(a, a)[:, None] - 2 * a @ b.T + np.vecdot(b, b)
+    return np.sqrt(np.maximum(squares, 0))  # rounding can dip below zero
+
+
+def l1(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return np.sum(np.abs(a - b), axis=-1)
+
+
+def l1_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
+    # |a - b| has no square to expand, so SciPy runs the loops in C.
+    from scipy.spatial.distance import cdist
+
+    return cdist(test, train, "cityblock")
+
+
+def cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
+    return one_minus_cosine(np.vecdot(a, b), np.vecdot(a, a) * np.vecdot(b, b))
+
+
+def cosine_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
+    squares = np.outer(np.vecdot(test, test), np.vecdot(train, train))
+    return one_minus_cosine(test @ train.T, squares)
+
+
+def one_minus_cosine(dot: np.ndarray, squares: np.ndarray) -> np.ndarray:
+    # Dividing before the root makes equal angles tie exactly. An all-zero row is at distance 1.
+    return 1 - np.sign(dot) * np.sqrt(np.minimum(dot * dot / (squares + (squares == 0)), 1))
+
+
+class Metric(NamedTuple):
+    title: str
+    distance: Callable[[np.ndarray, np.ndarray], np.ndarray]  # one row against one or many
+    all_pairs: Callable[[np.ndarray, np.ndarray], np.ndarray]
+
+
+METRICS = {
+    "l2": Metric("L2", l2, l2_all_pairs),
+    "l1": Metric("L1", l1, l1_all_pairs),
+    "cosine": Metric("Cosine", cosine, cosine_all_pairs),
+}
+BY_LOOPS = {2: two_loops, 1: one_loop, 0: no_loops}

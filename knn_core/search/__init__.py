@@ -1,0 +1,1 @@
+"""The one exact search behind every model and page."""

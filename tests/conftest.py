@@ -1,0 +1,37 @@
+"""Fixtures for all tests. Real downloads and digits come from two optional folders."""
+
+import os
+from pathlib import Path
+
+import pytest
+
+from knn_core import load_dataset
+from knn_core.datasets.catalog import missing_files
+
+
+@pytest.fixture(scope="session")
+def dataset():
+    """`load_dataset`, but it skips the test if the dataset has not been downloaded."""
+
+    def load(name):
+        if missing_files(name):
+            pytest.skip(f"{name} is not in KNN_DATA_DIR: run `knn-dashboard fetch {name}`")
+        return load_dataset(name)
+
+    return load
+
+
+@pytest.fixture(scope="session")
+def real_digits():
+    """Pictures of handwritten digits, as `<set>/<label>_<n>.<ending>` under KNN_DIGITS_DIR."""
+    folder = os.environ.get("KNN_DIGITS_DIR")
+    if not folder:
+        pytest.skip("KNN_DIGITS_DIR does not name a folder of handwritten digits")
+    return sorted(Path(folder).glob("*/[0-9]_*"))
+
+
+def pytest_sessionfinish(session):
+    """With KNN_NO_SKIPS set, as in CI, a skipped test fails the run."""
+    skipped = session.config.pluginmanager.get_plugin("terminalreporter").stats.get("skipped")
+    if skipped and os.environ.get("KNN_NO_SKIPS"):
+        session.exitstatus = pytest.ExitCode.TESTS_FAILED
