@@ -1,0 +1,33 @@
+"""Timing and printing, shared by the benchmarks."""
+
+import time
+from collections.abc import Callable
+
+
+def seconds(work: Callable[[], object]) -> float:
+    start = time.perf_counter()
+    work()
+    return time.perf_counter() - start
+
+
+def best_of(work: Callable[[], object], budget: float = 1.0) -> float:
+    """The least time of as many runs as start within the budget."""
+    time.sleep(0.3)  # let the last contender's threads stop spinning
+    times = [seconds(work)]
+    while sum(times) < budget:
+        times.append(seconds(work))
+    return min(times)
+
+
+def ms(duration: float) -> str:
+    return f"{duration * 1000:,.0f} ms" if duration >= 0.1 else f"{duration * 1000:.3g} ms"
+
+
+def header(*cells: str) -> None:
+    print()
+    row(*cells)
+    row(*["---"] * len(cells))
+
+
+def row(*cells: object) -> None:
+    print("| " + " | ".join(map(str, cells)) + " |", flush=True)

@@ -1,0 +1,17 @@
+"""Compile the kernels ahead of need. `python -m knn_core.search.warm_up` fills Numba's cache."""
+
+import numpy as np
+
+
+def warm_up() -> None:
+    """Run every kernel once on each type of row that the datasets and features produce."""
+    from knn_core.search.tuned import TunedSearch
+
+    for dtype, width in ((np.uint8, 8), (np.uint8, 128), (np.float32, 8), (np.float64, 8)):
+        rows = np.eye(16, width, dtype=dtype)
+        for metric in ("l2", "l1", "cosine"):
+            TunedSearch(rows, metric).nearest(rows, 2)
+
+
+if __name__ == "__main__":
+    warm_up()
