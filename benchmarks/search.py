@@ -72,7 +72,10 @@ def main(only: str = "") -> None:
     for work in works():
         for k in (10, 100) if only in work[0] else ():
             peers = {n: make for n, make in PEERS.items() if (n, work[3]) != ("NumPy", "l1")}
-            own, others = timed(ours, work, k), {n: timed(make, work, k) for n, make in peers.items()}
+            own, others = (
+                timed(ours, work, k),
+                {n: timed(make, work, k) for n, make in peers.items()},
+            )
             cells = (ms(others[name]) if name in others else "" for name in PEERS)
             ratio = f"{min(others.values()) / own:.1f}x"
             row(work[0], k, ms(own), *cells, ratio, working_memory(work, k))

@@ -49,6 +49,12 @@ class Dataset:
         )
         return self.take(train[:n_train], test[:n_test])
 
+    def hold_out(self, rest: np.ndarray, held: np.ndarray) -> "Dataset":
+        """Some training rows as the test set of the others."""
+        return replace(
+            self.take(rest, slice(0)), X_test=self.X_train[held], y_test=self.y_train[held]
+        )
+
     def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> "Dataset":
         return replace(
             self,

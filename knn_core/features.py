@@ -24,6 +24,10 @@ class Features:
     def __post_init__(self) -> None:
         check_choice("features", self.name, KINDS)
 
+    @staticmethod
+    def of(choice: "str | Features") -> "Features":
+        return choice if isinstance(choice, Features) else Features(choice)
+
     @property
     def learns(self) -> bool:
         """Whether it is fitted to the training rows, and so must be fitted anew in each fold."""
@@ -61,6 +65,8 @@ def transformed(data: Dataset, transform: Transform, progress: Progress = silent
 
 
 def _in_blocks(transform: Transform, X: np.ndarray, progress: Progress) -> np.ndarray:
+    if not len(X):
+        return X
     first, step = transform(X[:1]), max(1, BLOCK_VALUES // X.shape[1])
     result = np.empty((len(X), first.shape[1]), first.dtype)
     for start in range(0, len(X), step):

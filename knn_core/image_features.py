@@ -2,6 +2,24 @@
 
 import numpy as np
 from scipy import ndimage
+from skimage import feature
+
+
+def hog(images: np.ndarray) -> np.ndarray:
+    """Histograms of edge directions in about 5x5 cells, normalised in blocks and kept as bytes."""
+    side = min(images.shape[1:3])
+    cell = max(2, side // 5)
+    histograms = [
+        feature.hog(
+            image.astype(np.float32),
+            orientations=9,
+            pixels_per_cell=(cell, cell),
+            cells_per_block=(4, 4),
+            channel_axis=-1 if image.ndim == 3 else None,
+        )
+        for image in images
+    ]
+    return np.rint(255 * np.array(histograms)).astype(np.uint8)
 
 
 def deskew(images: np.ndarray) -> np.ndarray:

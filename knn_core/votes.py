@@ -7,6 +7,7 @@ import numpy as np
 from knn_core.errors import check_choice
 from knn_core.neighbours import Neighbours
 
+USUAL_K = 5
 WEIGHTS = ("uniform", "distance")
 TALLY_CELLS = 2_000_000  # counted at a time, however many classes there are
 

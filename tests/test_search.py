@@ -111,7 +111,9 @@ def test_projection_in_several_parts(dataset, monkeypatch, metric, dtype):
 
 def test_noise_is_not_projected():
     noise = np.random.default_rng(0).integers(0, 256, (11_000, 300), dtype=np.uint8)
-    assert tuned.TunedSearch(noise[:9000], "l2")._plan(noise[9000:], 10)[0].func is screens.ByteScreen
+    assert (
+        tuned.TunedSearch(noise[:9000], "l2")._plan(noise[9000:], 10)[0].func is screens.ByteScreen
+    )
 
 
 def test_parts_smaller_than_k(monkeypatch):

@@ -142,6 +142,21 @@ def measure_chosen(search: Search, tile: Tile, chosen: np.ndarray) -> None:
             tile.bounds[j, q] = np.nan
 
 
+@inlined
+def _mark_passes(bounds: np.ndarray, limit: np.ndarray, hits: np.ndarray) -> None:
+    """Set bit j of hits[q] if bounds[j, q] passes. With no branch, many are tested at once."""
+    if len(limit) == 1:
+        column, bits = bounds.flat, np.uint32(0)
+        for j in range(len(bounds)):
+            bits = np.uint32(bits | np.uint32(column[j] <= limit[0]) << np.uint32(j))
+        hits[0] = bits
+        return
+    for j in range(len(bounds)):
+        bit = np.uint32(1 << j)
+        for q in range(len(limit)):
+            hits[q] |= bit if bounds[j, q] <= limit[q] else np.uint32(0)
+
+
 @compiled
 def measure_promising(search: Search, tile: Tile, limit: np.ndarray, hits: np.ndarray) -> None:
     """Offer each query the rows whose bound is within its k-th best key so far."""
@@ -149,11 +164,7 @@ def measure_promising(search: Search, tile: Tile, limit: np.ndarray, hits: np.nd
     for q in range(len(limit)):
         limit[q] = search.keys[q, -1] * tile.scale
     for start in range(0, len(bounds), 32):
-        # Nearly all bounds fail, so note the passes as bits: the processor tests many at once.
-        for j in range(start, min(start + 32, len(bounds))):
-            bit = np.uint32(1 << (j - start))
-            for q in range(len(limit)):
-                hits[q] |= bit if bounds[j, q] <= limit[q] else np.uint32(0)
+        _mark_passes(bounds[start : start + 32], limit, hits)
         for q in range(len(limit)):
             while hits[q]:
                 _measure(search, tile, start + trailing_zeros(hits[q]), q)

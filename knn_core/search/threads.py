@@ -19,27 +19,36 @@ _lock, _limit, _searches = threading.Lock(), ExitStack(), 0
 
 
 @contextmanager
-def _single_threaded_blas() -> Iterator[None]:
+def single_threaded_blas() -> Iterator[None]:
     """The limit holds for the whole process: the first search sets it and the last lifts it."""
     global _searches
     with _lock:
         _searches += 1
         if _searches == 1:
-            _limit.enter_context(_blas.limit(limits=1))
+            _in_passing(lambda: _limit.enter_context(_blas.limit(limits=1)))
     try:
         yield
     finally:
         with _lock:
             _searches -= 1
             if _searches == 0:
-                _limit.close()
+                _in_passing(_limit.close)
 
 
-def run_all(work: Callable[[Item], None], items: Sequence[Item], progress: Progress = silent) -> None:
+def _in_passing(change: Callable[[], object]) -> None:
+    """While the thread that set a limit lives, threadpoolctl lets no other one lift it."""
+    thread = threading.Thread(target=change)
+    thread.start()
+    thread.join()
+
+
+def run_all(
+    work: Callable[[Item], None], items: Sequence[Item], progress: Progress = silent
+) -> None:
     """Each call has a pool of its own, so a short search never queues behind a long one."""
     if len(items) == 1:
         return work(items[0])
-    with _single_threaded_blas(), ThreadPoolExecutor(COUNT) as pool:
+    with ThreadPoolExecutor(COUNT) as pool:
         try:
             for done, _ in enumerate(pool.map(work, items), 1):
                 progress(done / len(items))

@@ -1,7 +1,8 @@
 """The tuned search: choose a screen, then let blocks of queries fill their lists in parallel."""
 
 from collections.abc import Callable
-from functools import partial
+from contextlib import nullcontext
+from functools import cached_property, partial
 
 import numpy as np
 
@@ -18,21 +19,29 @@ ScreenOf = Callable[[slice], screens.Screen]
 class TunedSearch:
     def __init__(self, rows: np.ndarray, metric: str) -> None:
         self.rows, self.metric = kernels.frozen(rows), kernels.CODES[metric]
-        self._whole: screens.Screen | None = None  # a sketch of all rows, kept for the next query
 
     def nearest(self, queries: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+        # BLAS's idle threads spin, which would take the cores from the search's own.
+        with threads.single_threaded_blas() if len(queries) > 1 else nullcontext():
+            return self._search(queries, k, progress)
+
+    def _search(self, queries: np.ndarray, k: int, progress: Progress) -> Neighbours:
         keys, found = np.full((len(queries), k), np.inf), np.zeros((len(queries), k), np.intp)
         offered = np.zeros(len(queries), np.intp)
 
         def fill(screen: screens.Screen, block: screens.Rows) -> None:
             lists = keys[block], found[block], offered[block]
-            screen.fill(kernels.Search(self.rows, kernels.frozen(queries[block]), self.metric, *lists))
+            screen.fill(
+                kernels.Search(self.rows, kernels.frozen(queries[block]), self.metric, *lists)
+            )
             if not isinstance(block, slice):  # picked by number, so those were copies
                 keys[block], found[block], offered[block] = lists
 
         screen_of, bytes_per_row = self._plan(queries, k)
         size = len(self.rows)
-        for rows in threads.slices(size, PART_BYTES // bytes_per_row + 1 if bytes_per_row else size):
+        for rows in threads.slices(
+            size, PART_BYTES // bytes_per_row + 1 if bytes_per_row else size
+        ):
             screen = screen_of(rows)
             share = part(progress, rows.start / size, rows.stop / size)
             threads.run_all(partial(fill, screen), screen.blocks(queries, size), share)
@@ -54,10 +63,14 @@ class TunedSearch:
         if not fits:
             sketcher = Sketcher(self.rows, self.metric)
             return partial(screens.SketchScreen, self.rows, sketcher=sketcher), sketch_bytes
-        whole = self._whole = self._whole or screens.SketchScreen(
-            self.rows, slice(0, size), Sketcher(self.rows, self.metric)
-        )
-        return lambda rows: whole, 0
+        return lambda rows: self._whole_sketch, 0
+
+    @cached_property
+    def _whole_sketch(self) -> screens.Screen:
+        """Kept, so that a trained model answers further queries at once."""
+        with threads.single_threaded_blas():
+            sketcher = Sketcher(self.rows, self.metric)
+            return screens.SketchScreen(self.rows, slice(0, len(self.rows)), sketcher)
 
     def _short_sketcher(self, queries: np.ndarray, k: int) -> Sketcher | None:
         """A projection, if on a sample it rules out most rows. On noise it does not."""

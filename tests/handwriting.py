@@ -1,0 +1,115 @@
+"""Made-up pictures of digits: pen paths on paper, with the troubles of real photos."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageDraw, ImageFilter
+
+from knn_core.digit.examples import PATHS, smooth
+
+
+def written(digit, size=(280, 280), box=None, pen=10, ink="black", paper="white"):
+    """`box` is the digit's left, top and height."""
+    image = paper.copy() if isinstance(paper, Image.Image) else Image.new("RGBA", size, paper)
+    left, top, height = box or (0.25 * image.width, 0.15 * image.height, 0.7 * image.height)
+    for stroke in PATHS[digit]:
+        points = smooth(stroke) * height / 100 + (left, top)
+        ImageDraw.Draw(image).line([tuple(point) for point in points], ink, pen)
+        for point in points if pen > 4 else ():
+            ImageDraw.Draw(image).circle(tuple(point), pen / 2 - 0.5, ink)
+    return image
+
+
+def ruled(size=(900, 1200), step=90, tilt=3, squared=False, colour=(140, 165, 205), width=3):
+    paper = Image.new("RGBA", (2 * size[0], 2 * size[1]), (238, 235, 226))
+    for at in range(0, max(paper.size), step):
+        ImageDraw.Draw(paper).line([(0, at), (paper.width, at)], colour, width)
+        if squared:
+            ImageDraw.Draw(paper).line([(at, 0), (at, paper.height)], colour, width)
+    left, top = size[0] // 2, size[1] // 2
+    return paper.rotate(tilt, Image.Resampling.BICUBIC).crop((left, top, 3 * left, 3 * top))
+
+
+def on_table(size=(900, 1200), table=(80, 55, 35)):
+    image, (w, h) = Image.new("RGBA", size, table), size
+    corners = [
+        (0.14 * w, 0.1 * h),
+        (0.92 * w, 0.15 * h),
+        (0.87 * w, 0.92 * h),
+        (0.08 * w, 0.86 * h),
+    ]
+    ImageDraw.Draw(image).polygon(corners, (235, 232, 225))
+    return image
+
+
+def photographed(image, seed=0, shadow=0.5, noise=6, specks=0):
+    """Uneven light, the shadow of a hand, specks, blur and grain."""
+    random, image = np.random.default_rng(seed), image.convert("RGB")
+    for x, y in random.random((specks, 2)) * image.size:
+        ImageDraw.Draw(image).circle((x, y), random.uniform(1, 3), (50, 50, 50))
+    y, x = np.mgrid[: image.height, : image.width].astype(np.float32) / max(image.size)
+    turn = random.uniform(0, 2 * np.pi)
+    across = (x - 0.4) * np.cos(turn) + (y - 0.5) * np.sin(turn)
+    hand = np.clip((0.16 - np.abs(across - random.uniform(-0.2, 0.2))) / 0.05, 0, 1)
+    light = (1 - shadow * hand) * (1 - 0.25 * y) * (1 - 0.3 * (x - 0.4) ** 2)
+    pixels = np.asarray(image.filter(ImageFilter.GaussianBlur(1))) * light[..., None]
+    pixels += random.normal(0, noise, light.shape)[..., None]
+    return Image.fromarray(pixels.clip(0, 255).astype(np.uint8))
+
+
+def saved(image, kind="PNG", **options):
+    file = io.BytesIO()
+    (image.convert("RGB") if kind in ("JPEG", "BMP") else image).save(file, kind, **options)
+    return file.getvalue()
+
+
+def framed(image, inset, width=6):
+    box = (inset, inset, image.width - 1 - inset, image.height - 1 - inset)
+    ImageDraw.Draw(image).rectangle(box, outline="black", width=width)
+    return image
+
+
+def tight(image):
+    return image.crop(image.convert("L").point(lambda value: value < 128).getbbox())
+
+
+PAGE, MIDDLE, BLUE = (900, 1200), (330, 400, 330), (30, 45, 130)
+SCENES = {
+    "plain": lambda d: written(d),
+    "hairline": lambda d: written(d, pen=2),
+    "marker": lambda d: written(d, pen=34),
+    "large marker": lambda d: written(d, (900, 900), pen=100),
+    "tight crop": lambda d: tight(written(d, pen=14)),
+    "tight and bold": lambda d: tight(written(d, pen=32)),
+    "corner": lambda d: written(d, (1600, 1200), (40, 30, 90), pen=5),
+    "transparent": lambda d: written(d, paper=(0, 0, 0, 0)),
+    "white on transparent": lambda d: written(d, ink="white", paper=(255, 255, 255, 0)),
+    "yellow on white": lambda d: written(d, ink="yellow"),
+    "red on green": lambda d: written(d, ink=(255, 0, 0), paper=(0, 130, 0)),
+    "border": lambda d: framed(written(d), 0),
+    "box": lambda d: framed(written(d, pen=6), 15),
+    "chalk": lambda d: photographed(written(d, PAGE, MIDDLE, 14, "white", (40, 70, 55)), d),
+    "shadow": lambda d: photographed(written(d, PAGE, MIDDLE, 6, BLUE), d),
+    "pencil": lambda d: photographed(written(d, PAGE, MIDDLE, 5, (150, 150, 150)), d),
+    "specks": lambda d: photographed(written(d, PAGE, MIDDLE, 7), d, specks=80),
+    "table": lambda d: photographed(written(d, None, MIDDLE, 6, BLUE, on_table()), d),
+    "ruled": lambda d: photographed(written(d, None, MIDDLE, 6, BLUE, ruled(tilt=d - 4)), d),
+    "black rules": lambda d: written(d, None, MIDDLE, 9, "black", ruled(tilt=0, colour="black")),
+    "one rule": lambda d: written(d, None, MIDDLE, 8, BLUE, ruled(step=1310, colour="grey")),
+    "squared": lambda d: photographed(
+        written(d, None, MIDDLE, 6, BLUE, ruled(step=55, squared=True)), d
+    ),
+}
+BLANKS = {
+    "white": lambda: Image.new("RGB", (280, 280), "white"),
+    "one pixel": lambda: Image.new("RGB", (1, 1)),
+    "dataset-sized": lambda: Image.new("L", (8, 8)),
+    "transparent": lambda: Image.new("RGBA", (280, 280)),
+    "noisy": lambda: photographed(Image.new("RGB", PAGE, "white"), noise=20),
+    "small and noisy": lambda: photographed(Image.new("RGB", (60, 80), "white"), shadow=0),
+    "specks": lambda: photographed(Image.new("RGB", PAGE, "white"), specks=30),
+    "ruled": lambda: photographed(ruled()),
+    "squared": lambda: photographed(ruled(step=55, squared=True)),
+    "table": lambda: photographed(on_table()),
+    "border": lambda: framed(Image.new("RGB", (280, 280), "white"), 0),
+}
