@@ -23,6 +23,7 @@ class Dataset:
     digit_style: Literal["optdigits", "mnist"] | None = None  # how its digits are framed
     feature_names: list[str] = field(default_factory=list)  # the columns of a plain table
     target_name: str = "class"
+    notes: list[str] = field(default_factory=list)  # what was left out of a user's file, and why
 
     def __post_init__(self) -> None:
         # Every visitor shares these arrays, so nobody may write to them.

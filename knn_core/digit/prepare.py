@@ -58,7 +58,7 @@ def _most_at_home(rows: np.ndarray, data: Dataset) -> int:
         for side in (agrees, ~agrees)
     )
     closeness = close.distances.mean(axis=1) / (np.linalg.norm(rows, axis=1) + 1)
-    return int(np.argmin(closeness * friend / (rival + 1e-9)))
+    return int(np.argmin(closeness * (friend / (rival + 1e-9)) ** 0.6))
 
 
 def _resized(picture: Image.Image, data: Dataset, shape: tuple[int, ...]) -> np.ndarray:

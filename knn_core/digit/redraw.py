@@ -8,10 +8,10 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 WORKING_SIDE = 96
-DRAFTS = 32
-USUAL_SLANT = 0.08
-USUAL_WIDTH = 0.61  # the spread of a digit's ink across, over its spread down
-NARROW = (0.33, 0.48)  # below these it is surely, or perhaps, a 1, and is not widened
+DRAFTS = 64
+USUAL_SLANT = 0.02
+USUAL_WIDTH = 0.64  # the spread of a digit's ink across, over its spread down
+NARROW = (0.4, 0.55)  # below these it is surely, or perhaps, a 1, and is not widened
 
 
 class Style(NamedTuple):
@@ -21,7 +21,7 @@ class Style(NamedTuple):
     fills_height: bool  # stretched to the frame's height, or else centred on its mass
 
 
-STYLES = {"mnist": Style(28, 20, 2.3, False), "optdigits": Style(32, 32, 5.0, True)}
+STYLES = {"mnist": Style(28, 20, 2.4, False), "optdigits": Style(32, 32, 4.8, True)}
 
 
 def centre_line(digit: np.ndarray) -> np.ndarray:
@@ -43,10 +43,10 @@ def drafts(line: np.ndarray, style: Style) -> np.ndarray:
     y, x = _upright(line)
     slant, widen, turn, bend, taper, curve, right, down = _variations().T[:, :, None]
     x, y = (
-        x * np.exp(0.3 * widen) * (1 + 0.2 * taper * y)
-        - (USUAL_SLANT + 0.25 * slant) * y
-        + 0.1 * curve * y**2,
-        y + 0.1 * turn * x + 0.2 * bend * y**2,
+        x * np.exp(0.36 * widen) * (1 + 0.3 * taper * y)
+        - (USUAL_SLANT + 0.35 * slant) * y
+        + 0.05 * curve * y**2,
+        y + 0.07 * turn * x + 0.1 * bend * y**2,
     )
     height, width = (np.ptp(values, axis=1, keepdims=True) + 1e-3 for values in (y, x))
     room, longer = style.digit - style.pen, np.maximum(height, width)

@@ -1,0 +1,1 @@
+"""Users' own files as datasets: tables, ZIPs of images and NumPy archives."""

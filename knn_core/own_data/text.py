@@ -1,0 +1,30 @@
+"""Bytes to text, and the one spelling of a name."""
+
+import unicodedata
+
+import chardet
+
+# Unicode, and what Windows writes in Western Europe, China and Russia. A longer list misreads more.
+ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp1251"]
+
+
+def encoding_of(content: bytes) -> str | None:
+    """None if the bytes are not text."""
+    return chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+
+
+def tidy(text: object) -> str:
+    """With accents composed and single spaces, and a whole number without its `.0`."""
+    if isinstance(text, float) and text.is_integer():
+        return str(int(text))
+    return " ".join(unicodedata.normalize("NFC", str(text)).split())
+
+
+def folded(text: str) -> str:
+    """For comparing names that people type in different ways."""
+    return unicodedata.normalize("NFKC", text).casefold().strip(" .")
+
+
+def listed(items: list[str] | list[int], most: int = 6) -> str:
+    more = f" and {len(items) - most:,} more" if len(items) > most else ""
+    return ", ".join(map(str, items[:most])) + more
