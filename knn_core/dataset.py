@@ -98,3 +98,9 @@ def arrives_sorted(y: np.ndarray, regression: bool = False) -> bool:
     changes = np.count_nonzero(y[1:] != y[:-1])
     changes_by_chance = len(y) - np.sum(counts**2) / len(y)
     return bool(0 < changes < len(counts) < len(y) or changes < changes_by_chance / 2)
+
+
+def class_means(data: Dataset) -> np.ndarray:
+    """Each class's mean training row; zeros for a class that has none."""
+    members = (data.X_train[data.y_train == label] for label in range(len(data.class_names)))
+    return np.array([rows.sum(axis=0, dtype=np.float64) / max(1, len(rows)) for rows in members])

@@ -22,6 +22,10 @@ class Space:
         """The neighbours of rows that are features already, such as `self.data.X_test`."""
         return Index(self.data.X_train, metric).nearest(queries, k, progress)
 
+    def usual_reach(self, metric: str) -> float:
+        """The distance within which 99% of real test rows have their nearest training row."""
+        return float(np.quantile(self.search(self.data.X_test[:1000], 1, metric).distances, 0.99))
+
     def search_raw(self, row: np.ndarray, k: int, metric: str) -> Neighbours:
         """The neighbours of one new row of raw values."""
         return self.search(self.transform(row[None]), k, metric)

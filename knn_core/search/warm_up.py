@@ -1,6 +1,16 @@
 """Compile the kernels ahead of need. `python -m knn_core.search.warm_up` fills Numba's cache."""
 
+import subprocess
+import sys
+from pathlib import Path
+
 import numpy as np
+
+
+def warm_up_gently() -> None:
+    """Compile in another process, since the compiler holds the GIL, then load from the cache."""
+    subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
+    warm_up()
 
 
 def warm_up() -> None:

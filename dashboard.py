@@ -1,0 +1,5 @@
+"""The entry: `streamlit run dashboard.py`. Each page is a script in `pages/`."""
+
+from knn_ui import frame
+
+frame.navigation().run()

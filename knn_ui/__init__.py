@@ -1,0 +1,1 @@
+"""What the pages share: the frame, the sidebar, caches, figures and the launcher."""

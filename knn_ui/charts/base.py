@@ -1,0 +1,128 @@
+"""What all charts share: large type, named axes, and no toolbar or zoom to trip over."""
+
+from typing import Any
+
+import numpy as np
+import pandas  # noqa: F401  (Plotly would peek at it while another thread is still importing it)
+import plotly.graph_objects as go
+import streamlit as st
+
+from knn_core.dataset import Dataset
+from knn_ui import colours, text
+
+Trace = dict[str, Any]
+INK = "#000037"  # Streamlit's stand-in for the theme's text colour
+
+
+def axis(title: str, **options: Any) -> dict[str, Any]:
+    fonts = {
+        "tickfont": {"size": 15, "color": INK},
+        "title": {"text": title, "font": {"size": 16, "color": INK}},
+    }
+    return {"fixedrange": True, "automargin": True, "zeroline": False} | fonts | options
+
+
+def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
+    legend = {
+        "orientation": "h",
+        "yanchor": "bottom",
+        "y": 1.0,
+        "x": 0,
+        "font": {"size": 15},
+        "itemsizing": "constant",
+    }
+    usual = {"margin": {"l": 10, "r": 10, "t": 10, "b": 10}, "legend": legend, "dragmode": False}
+    return go.Figure(traces, usual | {"xaxis": x, "yaxis": y} | layout)
+
+
+def show(chart: go.Figure, key: str, alt: str, height: int = 430) -> None:
+    st.plotly_chart(chart, height=height, key=key, alt=alt, config={"displayModeBar": False})
+
+
+def line(
+    x: Any, y: Any, name: str, colour: str, dash: str = "solid", width: float = 3, **options: Any
+) -> Trace:
+    style = {"color": colour, "width": width, "dash": dash}
+    return {
+        "x": x,
+        "y": y,
+        "name": name,
+        "mode": "lines",
+        "line": style,
+        "showlegend": bool(name),
+    } | options
+
+
+def dots(x: Any, y: Any, name: str, marker: dict[str, Any], **options: Any) -> Trace:
+    return {
+        "x": x,
+        "y": y,
+        "name": name,
+        "mode": "markers",
+        "marker": marker,
+        "showlegend": bool(name),
+        "hoverinfo": "skip",
+    } | options
+
+
+def band(x: np.ndarray, low: np.ndarray, high: np.ndarray, name: str, colour: str) -> Trace:
+    fill = {"fill": "toself", "fillcolor": colours.faded(colour, 0.16), "hoverinfo": "skip"}
+    return line(np.r_[x, x[::-1]], np.r_[low, high[::-1]], name, colour, width=0, **fill)
+
+
+def marked_k(k: float) -> dict[str, Any]:
+    style = {"color": colours.GREY, "width": 2, "dash": "dot"}
+    return {"type": "line", "x0": k, "x1": k, "yref": "paper", "y0": 0, "y1": 1, "line": style}
+
+
+def by_label(data: Dataset, points: np.ndarray, y: np.ndarray, **marker: Any) -> list[Trace]:
+    """Points in their classes' colours, or on a scale of their amounts."""
+    if data.is_regression:
+        scale = {
+            "color": y,
+            "colorscale": "Viridis",
+            "colorbar": {"title": text.in_chart(data.target_name)},
+        }
+        return [dots(*points.T, "", marker | scale)]
+    return [
+        dots(
+            *points[y == label].T,
+            text.in_chart(data.class_names[label]),
+            marker | {"color": colours.of_class(label)},
+            showlegend=len(data.class_names) <= 20,
+        )
+        for label in np.unique(y)
+    ]
+
+
+def spokes(centre: np.ndarray, ends: np.ndarray) -> Trace:
+    """Lines from a query to each neighbour."""
+    path = np.stack([np.broadcast_to(centre, ends.shape), ends], axis=1).reshape(-1, 2)
+    return line(*path.T, "", INK, width=1.5, hoverinfo="skip")
+
+
+def star(at: np.ndarray) -> Trace:
+    return dots(
+        at[:1],
+        at[1:],
+        "",
+        {"symbol": "star", "size": 22, "color": "#fff", "line": {"width": 2, "color": "#000"}},
+    )
+
+
+def rings(points: np.ndarray) -> Trace:
+    return dots(
+        *points.T, "", {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 2}}
+    )
+
+
+def extent(points: np.ndarray) -> np.ndarray:
+    """The ranges of x and y that hold the points with a margin."""
+    low, high = points.min(axis=0), points.max(axis=0)
+    margin = np.where(high > low, (high - low) / 20, 1)
+    return np.c_[low - margin, high + margin]
+
+
+def nearest_to_click(points: np.ndarray, ranges: np.ndarray, across: float, up: float) -> int:
+    shares = (points - ranges[:, 0]) / np.ptp(ranges, axis=1)
+    return int(np.argmin(np.sum((shares - (across, up)) ** 2, axis=1)))

@@ -1,0 +1,65 @@
+"""One picture per lesson."""
+
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+import plotly.graph_objects as go
+
+from knn_ui import colours
+from knn_ui.charts.base import axis, figure, line, marked_k
+
+if TYPE_CHECKING:
+    from knn_core.lessons import IndexTrial
+
+DOTTED = {"mode": "lines+markers", "marker": {"size": 10}}
+
+
+def column_shares(names: list[str], shares: np.ndarray) -> go.Figure:
+    bars = {
+        "type": "bar",
+        "orientation": "h",
+        "x": shares,
+        "y": [name.replace("_", " ") for name in names],
+        "marker": {"color": colours.BLUE},
+        "texttemplate": "%{x:.1%}",
+        "textposition": "outside",
+        "textfont": {"size": 15},
+        "hoverinfo": "skip",
+    }
+    x = axis(
+        "Share of the squared distance between two wines",
+        range=[0, 1.15],
+        tickformat=".0%",
+        tickvals=np.linspace(0, 1, 5),
+    )
+    return figure([bars], x, axis("", autorange="reversed", dtick=1))
+
+
+def noise_curves(steps: Sequence[int], results: np.ndarray, chosen: int) -> go.Figure:
+    at = np.arange(len(steps))
+    traces = [
+        line(at, results[:, 0], "All columns", colours.BLUE, **DOTTED),
+        line(at, results[:, 1], "The 13 best columns", colours.ORANGE, "dash", **DOTTED),
+    ]
+    x = axis("Columns of noise added", tickvals=at, ticktext=steps)
+    y = axis("Accuracy", tickformat=".0%", range=[0.3, 1.02])
+    return figure(traces, x, y, shapes=[marked_k(steps.index(chosen))])
+
+
+def index_curves(steps: Sequence[int], trials: "list[IndexTrial]") -> go.Figure:
+    at = np.arange(len(steps))
+    tree, brute, _, contrast = np.array(trials).T
+    traces = [
+        line(at, 1000 * tree, "KD-tree", colours.BLUE, **DOTTED),
+        line(at, 1000 * brute, "Brute force", colours.ORANGE, "dash", **DOTTED),
+        line(at, contrast, "", colours.PURPLE, xaxis="x2", yaxis="y2", **DOTTED),
+    ]
+    x = axis("Dimensions", tickvals=at, ticktext=steps, range=[-0.3, len(at) - 0.7])
+    return figure(
+        traces,
+        x | {"domain": [0, 0.52]},
+        axis("Time (ms, log scale)", type="log", dtick=1),
+        xaxis2=x | {"domain": [0.64, 1], "anchor": "y2"},
+        yaxis2=axis("Nearest ÷ farthest distance", range=[-0.03, 1], anchor="x2"),
+    )

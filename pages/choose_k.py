@@ -1,0 +1,93 @@
+"""The score against k: on the test rows, the training rows and by cross-validation."""
+
+from dataclasses import replace
+
+import numpy as np
+import streamlit as st
+
+from knn_core import evaluation, votes
+from knn_ui import controls, frame, sidebar, text
+from knn_ui.charts import base, curves
+from knn_ui.selection import Selection
+
+COMPARISONS = {"nothing": "Nothing", "metric": "Metrics", "weights": "Weights"}
+REFITTED_VALUES = 50_000_000  # leave-one-out refits scaling or PCA per row, up to this much work
+
+
+def fold_choices(selection: Selection) -> dict[int, str]:
+    n, features = selection.n_train, selection.features
+    choices = {0: "Off"} | {folds: f"{folds} folds" for folds in (5, 10) if folds <= n}
+    work = n * n * selection.whole.X_train.shape[1] * (50 if features.name == "pca" else 1)
+    return choices | (
+        {-1: "Leave one out"} if not features.learns or work <= REFITTED_VALUES else {}
+    )
+
+
+def test_curves(selection: Selection, compare: str) -> dict[str, np.ndarray]:
+    if compare == "metric":
+        variants = {
+            title: replace(selection, metric=name) for name, title in controls.METRIC_TITLES.items()
+        }
+    elif compare == "weights":
+        variants = {
+            title: replace(selection, weights=name)
+            for name, title in controls.WEIGHT_TITLES.items()
+        }
+    else:
+        return {"Test": selection.scores()}
+    chosen_first = sorted(variants.items(), key=lambda pair: pair[1] != selection)
+    return {f"Test, {title}": variant.scores() for title, variant in chosen_first}
+
+
+def remarks(selection: Selection, k: int, score: float) -> str:
+    data = selection.data
+    if data.is_regression:
+        return ""
+    low, high = evaluation.confidence_interval(np.array(score), selection.n_test)
+    ties = votes.vote(selection.neighbours().first(k), data.y_train, selection.weights).tied.sum()
+    return f"95% interval {abs(low):.1%} to {high:.1%} · a tie decided {ties:,}"
+
+
+with frame.page("choose_k") as beside_title:
+    selection = sidebar.choose()
+    data, k = selection.data, controls.k_slider(beside_title, selection.largest_k)
+    readout, chart = st.container(gap=None), st.container()
+    with st.container(horizontal=True, vertical_alignment="bottom"):
+        folds = controls.buttons("Cross-validation", fold_choices(selection), "cv")
+        compare = controls.buttons("Compare", COMPARISONS, "compare")
+        with_training = st.toggle("Training rows too", key="training", **frame.KEEP)
+
+    tests = test_curves(selection, compare)
+    training = selection.scores(training=True) if with_training else None
+    validation = selection.fold_scores(folds if folds > 0 else selection.n_train) if folds else None
+    score = next(iter(tests.values()))[k - 1]
+    advice = "Switch on cross-validation for a recommended k: the test rows must not choose it."
+    if validation:
+        best = evaluation.best_k(data, validation[0])
+        mean = validation[0][best - 1]
+        advice = f"Cross-validation recommends <b>k = {best}</b> ({text.number(mean) if data.is_regression else f'{mean:.2%}'} over the folds)."
+    readout.html(
+        f'<p class="readout">k = {k}: {text.score(score, selection.n_test, data.is_regression)} '
+        f'<small>{remarks(selection, k, score)}</small></p><p class="remark">{advice}</p>'
+    )
+    with chart:
+        base.show(
+            curves.by_k(data, k, tests, training, validation), "curve", "The score against k", 370
+        )
+
+    table = {"k": np.arange(1, selection.largest_k + 1), **tests}
+    if training is not None:
+        table["Training"] = training
+    if validation:
+        unreached = [""] * (selection.largest_k - len(validation[0]))
+        columns = {"Cross-validation": validation[0]} | {
+            f"Fold {i}": s for i, s in enumerate(validation[1].T, 1)
+        }
+        table |= {name: np.array([*scores, *unreached], object) for name, scores in columns.items()}
+    with st.container(horizontal=True, vertical_alignment="center"):
+        sidebar.caption(selection)
+        controls.download(
+            "Table as CSV",
+            "error_by_k.csv" if data.is_regression else "accuracy_by_k.csv",
+            lambda: table,
+        )

@@ -1,0 +1,148 @@
+"""Start a server and drive it in Chromium. The browser tests and the benchmarks share this."""
+
+import os
+import re
+import shutil
+import socket
+import subprocess
+import sys
+import time
+from collections.abc import Iterator, Mapping
+from contextlib import contextmanager
+from pathlib import Path
+from typing import Any, NamedTuple
+
+from playwright.sync_api import Browser, Locator, Page, expect, sync_playwright
+
+ROOT = Path(__file__).parents[1]
+DASHBOARD = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py")]
+QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
+FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
+    && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.nsewdrag'))"""
+
+expect.set_options(timeout=40_000)
+
+
+class Server(NamedTuple):
+    url: str
+    pid: int
+
+
+def find_chromium() -> str | None:
+    names = (os.environ.get("KNN_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    return next(filter(None, map(shutil.which, names)), None)
+
+
+@contextmanager
+def chromium() -> Iterator[Browser]:
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=find_chromium(), args=QUIET + FAKE_CAMERA)
+
+
+@contextmanager
+def serve(
+    command: list[str] = DASHBOARD, env: Mapping[str, str] | None = None, cwd: Path = ROOT
+) -> Iterator[Server]:
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    command = [*command, "--server.port", str(port), "--server.headless", "true"]
+    environment = {**os.environ, **(env or {})}
+    with subprocess.Popen(command, env=environment, cwd=cwd, stdout=subprocess.DEVNULL) as process:
+        try:
+            for _ in range(3000):
+                with socket.socket() as knock:
+                    if knock.connect_ex(("127.0.0.1", port)) == 0 or process.poll() is not None:
+                        break
+                time.sleep(0.02)
+            yield Server(f"http://127.0.0.1:{port}", process.pid)
+        finally:
+            process.kill()
+
+
+class Visitor:
+    """One person in a browser of their own."""
+
+    def __init__(self, browser: Browser, server: Server, **options: Any) -> None:
+        options.setdefault("viewport", {"width": 1280, "height": 720})
+        self.url, self.page = server.url, browser.new_context(**options).new_page()
+        self.page.set_default_timeout(60_000)
+        self.main = self.page.get_by_test_id("stMain")
+
+    def open(self, path: str) -> Page:
+        self.page.goto(self.url + path)
+        return self.settle()
+
+    def settle(self) -> Page:
+        """Wait until the page has stayed idle, and check that it shows no traceback."""
+        for _ in range(2):
+            self.page.wait_for_timeout(250)
+            self.page.wait_for_function(IDLE)
+        errors = self.page.get_by_test_id("stException")
+        assert not errors.count(), f"{self.page.url}: {errors.first.inner_text()}"
+        return self.page
+
+    def go(self, title: str) -> None:
+        link = self.page.get_by_test_id("stTopNavLink").filter(has_text=title, visible=True)
+        link.first.click()
+        self.settle()
+
+    def press(self, name: str) -> None:
+        self.page.locator("button, label").get_by_text(name, exact=True).filter(
+            visible=True
+        ).first.click()
+        self.settle()
+
+    def pick(self, label: str, option: str) -> None:
+        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("option", name=option, exact=True).click()
+        self.settle()
+
+    def type(self, label: str, value: object) -> None:
+        box = self.page.get_by_label(label, exact=True)
+        box.fill(str(value))
+        box.press("Enter")
+        self.settle()
+
+    def slider(self, label: str) -> Locator:
+        return self.page.get_by_role("slider", name=re.compile(f"^{label}"))
+
+    def slide(self, label: str, key: str, times: int = 1) -> None:
+        for _ in range(times):
+            self.slider(label).press(key)
+        self.settle()
+
+    def click_chart(self, key: str, across: float, up: float) -> None:
+        box = self.page.locator(f".st-key-{key} .nsewdrag").bounding_box()
+        assert box
+        self.page.mouse.click(box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"])
+        self.settle()
+
+    def draw(self, *strokes: list[tuple[float, float]]) -> None:
+        """Points are shares of the pad, across and down."""
+        for stroke in strokes:
+            box = self.page.get_by_label("Drawing pad").bounding_box()
+            assert box
+            for number, (x, y) in enumerate(stroke):
+                self.page.mouse.move(
+                    box["x"] + x * box["width"], box["y"] + y * box["height"], steps=4
+                )
+                if number == 0:
+                    self.page.mouse.down()
+            self.page.mouse.up()
+            self.settle()
+
+    def upload(self, name: str, content: bytes, which: int = 0) -> None:
+        file: Any = {"name": name, "mimeType": "application/octet-stream", "buffer": content}
+        self.page.locator("input[type=file]").nth(which).set_input_files(file)
+        self.page.wait_for_timeout(400)
+        self.settle()
+
+    def download(self, label: str) -> str:
+        with self.page.expect_download() as started:
+            self.page.get_by_role("button", name=label).click()
+        return Path(started.value.path()).read_text(encoding="utf-8-sig")
+
+    def sees(self, words: str | re.Pattern[str]) -> None:
+        expect(self.main).to_contain_text(words)
