@@ -114,7 +114,7 @@ def _pca(data: Dataset, features: Features) -> Transform:
         "the training rows or their width, whichever is less",
     )
     kind = _float_type(data.X_train)
-    sample = data.X_train[:: data.X_train.size // PCA_VALUES + 1].astype(kind)
+    sample: np.ndarray = data.X_train[:: data.X_train.size // PCA_VALUES + 1].astype(kind)
     centre = sample.mean(axis=0)
     sample -= centre
     with np.errstate(all="ignore"):  # identical rows have no variance to share out
@@ -145,7 +145,7 @@ KINDS = {
         "HOG",
         partial(_of_images, "hog"),
         False,
-        lambda data: min(data.image_shape[:2] if data.image_shape else (0,)) >= 8,
+        lambda data: min((data.image_shape or (0,))[:2]) >= 8,
     ),
     "deskewed": Kind(
         "Deskewed", partial(_of_images, "deskew"), False, lambda data: bool(data.digit_style)

@@ -86,7 +86,10 @@ def source(lane: str, metric: str) -> str:
         return inspect.getsource(
             screens.TiledScreen.fill if metric != "l1" else screens.Screen.fill
         )
-    functions = [BY_LOOPS[loops], chosen.distance if loops else chosen.all_pairs]
+    functions: list[Callable[..., object]] = [
+        BY_LOOPS[loops],
+        chosen.distance if loops else chosen.all_pairs,
+    ]
     functions += [distances.one_minus_cosine] * (metric == "cosine")
     return "\n\n".join(inspect.getsource(function) for function in functions)
 

@@ -57,14 +57,16 @@ def _dark_on_light(picture: Image.Image) -> np.ndarray:
 
 
 def _channels(image: Image.Image) -> np.ndarray:
-    return np.dstack([image, image.convert("L")]).astype(np.float32)
+    return np.dstack([np.asarray(image), np.asarray(image.convert("L"))]).astype(np.float32)
 
 
 def _paper(pixels: np.ndarray) -> np.ndarray:
     """The colour at the edges, if the middle has it too. If not, that is a table or a border."""
     height, width = pixels.shape[:2]
     middle = pixels[height // 6 : height - height // 6 : 2, width // 6 : width - width // 6 : 2]
-    edge = np.median(rim(pixels), axis=0)
+    edge, corners = np.median(rim(pixels), axis=0), pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
+    if np.ptp(corners, axis=0).max() < 10 and np.abs(corners[0] - edge).max() > 100:
+        return corners[0]  # a bold digit, cropped so tightly that it lines the edges
     shared = np.mean(np.abs(middle - edge).max(axis=2) < 25) > 0.25
     return edge if shared else np.median(middle, axis=(0, 1))
 

@@ -70,21 +70,18 @@ def _resized(picture: Image.Image, data: Dataset, shape: tuple[int, ...]) -> np.
 
 
 def _full_contrast(picture: Image.Image) -> Image.Image:
-    grey = picture.convert("L")
-    if np.ptp(grey) < 255 * FAINTEST:
-        raise InputError(NO_INK)
-    return ImageOps.autocontrast(grey)
+    return ImageOps.autocontrast(picture.convert("L"))
 
 
 def _is_dataset_image(picture: Image.Image, data: Dataset, shape: tuple[int, ...]) -> bool:
     """Whether it is framed like the dataset's own images and has no more detail than they do."""
-    if picture.width != picture.height:
+    if picture.width != picture.height or np.ptp(np.asarray(picture.convert("L"))) < 255 * FAINTEST:
         return False
     grey = _full_contrast(picture)
     ink = _resized(grey, data, shape).reshape(shape) / data.pixel_max
-    coarse = grey.resize(shape, Image.Resampling.BOX)
+    coarse = grey.resize((shape[1], shape[0]), Image.Resampling.BOX)
     detail = min(
-        np.abs(np.asarray(coarse.resize(grey.size, way), np.int16) - grey).mean() / 255
+        np.abs(np.asarray(coarse.resize(grey.size, way), np.int16) - np.asarray(grey)).mean() / 255
         for way in (Image.Resampling.NEAREST, Image.Resampling.BICUBIC)
     )
     if ink.max() < 0.8 or np.mean(ink < 0.1) < 0.3 or detail > 0.15 * ink.mean():

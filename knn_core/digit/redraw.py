@@ -30,10 +30,8 @@ def centre_line(digit: np.ndarray) -> np.ndarray:
     if zoom < 1:  # thicken first, so that a fine line survives the shrinking
         digit = ndimage.maximum_filter(digit, int(1 / zoom) + 1)
     size = [max(1, round(side * zoom)) for side in digit.shape[::-1]]
-    grey = np.pad(
-        Image.fromarray(digit.astype(np.float32)).resize(size, Image.Resampling.BICUBIC), 4
-    )
-    grey = ndimage.gaussian_filter(grey, 0.8)
+    resized = Image.fromarray(digit.astype(np.float32)).resize(size, Image.Resampling.BICUBIC)
+    grey = ndimage.gaussian_filter(np.pad(np.asarray(resized), 4), 0.8)
     ridge = ndimage.maximum_filter(grey, 11)  # a faint stretch is judged by its own darkest ink
     return skeletonize((grey > ridge / 2) & (grey > 0.25 * grey.max()))
 

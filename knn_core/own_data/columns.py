@@ -52,7 +52,7 @@ def guess_target(cells: pd.DataFrame, numbers: Numbers) -> str:
         if word in by_folded and (word != "y" or not has_classes(names[-1])):
             return str(by_folded[word])
     text = [name for name in names if name not in numbers]
-    unnamed_first = [name for name in names[:1] if name == "column 1"]
+    unnamed_first = [name for name in names[:1] if name in ("column 1", "0")]
     candidates = [*text[::-1][:1], names[-1], *text[::-1], *unnamed_first]
     if names[-1] in numbers and has_classes(names[-1]) and numbers[names[-1]].nunique() <= 3:
         return str(names[-1])

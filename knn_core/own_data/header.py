@@ -46,7 +46,7 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
     """The first row with numbers in the columns where the last rows have them."""
     numeric = np.array([[bool(NUMBER_LIKE.fullmatch(cell)) for cell in row] for row in rows])
     filled = np.array([[bool(cell) for cell in row] for row in rows])
-    with_numbers = np.flatnonzero(numeric.any(axis=1)) if numeric.size else []
+    with_numbers = np.flatnonzero([row.any() for row in numeric])
     if not len(with_numbers) or filled.sum(axis=1).max() < 2:
         raise InputError(
             "No rows of numbers were found. A table needs a column of numbers and a target, "
@@ -67,6 +67,7 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
             or len(words) > (~columns).sum() + columns.sum() / 2
         )
         is_title = filled[i].sum() <= np.median(filled[body].sum(axis=1)) / 2
+        is_title |= rows[i][0].endswith(":") or bool(columns[0] and rows[i][0] in words and not filled[i].all())
         if not is_header and not is_title and numeric[i][columns].any():
             return int(i)
     raise InputError("The table has a header but no rows of data. Add them and save it again.")

@@ -1,5 +1,6 @@
 """A ZIP with one folder of images per class, perhaps under `train` and `test`."""
 
+import math
 import zipfile
 from pathlib import PurePosixPath
 
@@ -63,7 +64,7 @@ def read_folders(
     if sizes != {shape[1::-1]}:
         notes.append(f"The images were cropped and resized to {shape[1]}×{shape[0]}.")
     limits.check_limit(
-        len(images) * np.prod(shape), 4 * limits.CELLS, "pixel values", "Keep fewer images"
+        len(images) * math.prod(shape), 4 * limits.CELLS, "pixel values", "Keep fewer images"
     )
     X = np.array([as_row(Image.fromarray(image), shape) for image in images])
     numbered = all(label.isdecimal() and label == str(int(label[:9])) for label in labels)

@@ -10,7 +10,7 @@ ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp12
 
 def encoding_of(content: bytes) -> str | None:
     """None if the bytes are not text."""
-    return chardet.detect(content, max_bytes=len(content), include_encodings=ENCODINGS)["encoding"]
+    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
 
 
 def tidy(text: object) -> str:
@@ -25,6 +25,6 @@ def folded(text: str) -> str:
     return unicodedata.normalize("NFKC", text).casefold().strip(" .")
 
 
-def listed(items: list[str] | list[int], most: int = 6) -> str:
+def listed(items: list[str] | list[int], most: int = 6, between: str = ", ") -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
-    return ", ".join(map(str, items[:most])) + more
+    return between.join(map(str, items[:most])) + more

@@ -4,6 +4,7 @@ A *key* ranks rows as the distance does: it is the distance, or for L2 its squar
 keeps its best k keys so far, and their rows, in a sorted list.
 """
 
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
@@ -44,7 +45,7 @@ _kernel = partial(njit, cache=True, nogil=True, error_model="numpy", _nrt=False)
 compiled = _kernel()
 inlined = _kernel(forceinline=True)
 summing = _kernel(forceinline=True, fastmath={"reassoc"})  # any order of adding will do
-_one_minus_cosine = inlined(one_minus_cosine)
+_one_minus_cosine: Callable[[float, float], float] = inlined(one_minus_cosine)  # type: ignore[assignment]
 
 
 @summing
@@ -167,7 +168,8 @@ def measure_promising(search: Search, tile: Tile, limit: np.ndarray, hits: np.nd
         _mark_passes(bounds[start : start + 32], limit, hits)
         for q in range(len(limit)):
             while hits[q]:
-                _measure(search, tile, start + trailing_zeros(hits[q]), q)
+                lowest: int = trailing_zeros(hits[q])  # type: ignore[call-arg]
+                _measure(search, tile, start + lowest, q)
                 hits[q] &= hits[q] - 1
                 limit[q] = search.keys[q, -1] * tile.scale
 

@@ -6,13 +6,14 @@ from concurrent.futures import ThreadPoolExecutor
 from contextlib import ExitStack, contextmanager
 from typing import TypeVar
 
-from numba import config
+from numba.core import config
 from threadpoolctl import ThreadpoolController
 
 from knn_core.progress import Progress, silent
 
 Item = TypeVar("Item")
-COUNT: int = min(config.NUMBA_NUM_THREADS, 16)  # each holds a few tiles, so this bounds memory
+# The cores that this process may use, or NUMBA_NUM_THREADS. The cap bounds the tiles' memory.
+COUNT: int = min(vars(config)["NUMBA_NUM_THREADS"], 12)
 
 _blas = ThreadpoolController().select(user_api="blas")
 _lock, _limit, _searches = threading.Lock(), ExitStack(), 0
