@@ -24,7 +24,7 @@ def buttons(label: str, titles: dict[Option, str], key: str, **options: Any) -> 
         list(titles),
         default=first,
         required=True,
-        format_func=titles.get,
+        format_func=titles.__getitem__,
         key=key,
         **KEEP,
         **options,
@@ -41,12 +41,17 @@ def whole_number(
     key: str,
     **options: Any,
 ) -> int:
-    """A slider or number box whose bounds may change. Its value is then kept, as far as they allow."""
+    """A slider or number box that keeps its value, as far as it can, when its bounds change."""
     state = st.session_state
-    if key in state and state.get(f"{key} bounds") not in (None, (low, high)):
-        state[key] = min(max(low, state[key]), high)
+    moved = key in state and state.get(f"{key} bounds") not in (None, (low, high))
     state[f"{key} bounds"] = (low, high)
-    return int(widget(label, low, high, min(usual, high), key=key, **KEEP, **options))
+    if moved or (state.pop(f"{key} moved", False) and key in state):
+        state[key] = min(max(low, state[key]), high)
+    value = int(widget(label, low, high, min(usual, high), key=key, **KEEP, **options))
+    if moved and key == "k":  # the old slider takes its value out of the URL, so set it once more
+        state[f"{key} moved"] = True
+        st.rerun()
+    return value
 
 
 def k_slider(place: DeltaGenerator, largest: int) -> int:

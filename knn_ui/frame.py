@@ -55,6 +55,7 @@ def page(address: str) -> Iterator[DeltaGenerator]:
     title, _, question = PAGES[address]
     st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", initial_sidebar_state=250)
     st.html(STYLE)
+    st.session_state["page"] = address
     visitor.watch_for_leaving()
     _progress_slot.set(st.container(key="progress").empty())
     left, right = st.columns([6, 5], vertical_alignment="center")

@@ -52,7 +52,8 @@ def card(content: str, caption: str = "", pick: int | None = None, chosen: bool 
     inside = f"{content}<span class='under'>{caption}</span>"
     if pick is None:
         return f'<div class="card">{inside}</div>'
-    return f'<button class="card" data-pick="{pick}" aria-pressed="{str(chosen).lower()}">{inside}</button>'
+    state = f'data-pick="{pick}" aria-pressed="{str(chosen).lower()}"'
+    return f'<button class="card" {state}>{inside}</button>'
 
 
 def gallery(cards: Iterable[str], size: int) -> str:
@@ -67,7 +68,13 @@ def table(head: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") ->
     """The head is text; the cells are HTML."""
     top = "".join(f"<th>{escape(name)}</th>" for name in head)
     body = "".join("<tr>" + "".join(f"<td>{cell}</td>" for cell in row) + "</tr>" for row in rows)
-    return f'<div class="scroll"><table class="rows {kind}"><thead><tr>{top}</tr></thead><tbody>{body}</tbody></table></div>'
+    inside = f"<thead><tr>{top}</tr></thead><tbody>{body}</tbody>"
+    return f'<div class="scroll"><table class="rows {kind}">{inside}</table></div>'
+
+
+def paragraph(kind: str, content: str, aside: str = "") -> str:
+    """`kind` is "readout", "lead" or "remark", from the largest type to the smallest."""
+    return f'<p class="{kind}">{content} <small>{aside}</small></p>'
 
 
 def column_names(data: Dataset) -> list[str]:

@@ -9,25 +9,27 @@ from knn_ui import colours, markup, text
 
 
 def whole(
-    data: Dataset, query: np.ndarray, table: Neighbours, weights: str, truth: float, room: int = 520
+    data: Dataset,
+    query: np.ndarray,
+    table: Neighbours,
+    weights: str,
+    truth: float,
+    narrow: bool = True,
 ) -> str:
-    """The three parts side by side, for a row of the dataset. `room` is the neighbours' width."""
-    ballot = panel(
-        "Their vote" if data.class_names else "Their mean",
-        verdict(data, table, weights, truth) + tally(data, table, weights),
-        "vote",
-    )
+    """For a row of the dataset: in half the page's width, or across all of it."""
+    result = verdict(data, table, weights, truth) + tally(data, table, weights)
+    ballot = panel("" if narrow else "Their answer", result, "vote")
     if not data.image_shape:
-        return flow(
-            panel(f"The row and its {_count(table)}", rows(data, query, table, truth), "wide"),
-            ballot,
+        found = [panel(f"The row and its {_count(table)}", rows(data, query, table, truth), "wide")]
+    else:
+        own = markup.card(
+            markup.image(data, query, "The query"), f"truly {markup.label(data, truth)}"
         )
-    own = markup.card(markup.image(data, query, "The query"), f"truly {markup.label(data, truth)}")
-    return flow(
-        panel("The query", markup.gallery([own], room // 3)),
-        panel(f"Its {_count(table)}", images(data, table, room), "wide"),
-        ballot,
-    )
+        found = [
+            panel("" if narrow else "The query", markup.gallery([own], 120 if narrow else 160)),
+            panel(f"Its {_count(table)}", images(data, table, 470 if narrow else 540), "wide"),
+        ]
+    return flow(*found[:-1], ballot) + flow(found[-1]) if narrow else flow(*found, ballot)
 
 
 def flow(*panels: str) -> str:
@@ -78,8 +80,8 @@ def verdict(data: Dataset, table: Neighbours, weights: str, truth: float | None 
     else:
         [answer], [tied] = votes.vote(table, data.y_train, weights)
         remarks = [] if truth is None else ["✓ right" if answer == truth else "✗ wrong"]
-        remark = "<br>".join(remarks + ["A tie: the smallest label wins."] * bool(tied))
-    return f'<p class="verdict">Prediction: {markup.label(data, answer)}</p><p class="remark">{remark}</p>'
+        remark = " · ".join(remarks + ["a tie, so the smallest label wins"] * bool(tied))
+    return markup.paragraph("verdict", f"Prediction: {markup.label(data, answer)}", remark)
 
 
 def tally(data: Dataset, table: Neighbours, weights: str) -> str:

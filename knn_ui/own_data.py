@@ -1,10 +1,11 @@
 """The panel for "Your own data": the uploads, and what was understood of them."""
 
 from collections.abc import Callable, Hashable
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import numpy as np
 import streamlit as st
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knn_core.dataset import Dataset
 from knn_core.errors import InputError
@@ -17,7 +18,8 @@ from knn_ui import markup, text, visitor
 from knn_ui.frame import problem, progress_bar
 
 ENDINGS = ["csv", "tsv", "txt", "xlsx", "xls", "ods", "zip", "npz", "data", "dat", "tra", "tes"]
-TASKS = {None: "Decide from its values", False: "Classes", True: "An amount"}
+ROLES = {"train": "Data", "test": "Test set (optional)"}
+TASKS = {"Decide from its values": None, "Classes": False, "An amount": True}
 
 
 class File(NamedTuple):
@@ -26,156 +28,124 @@ class File(NamedTuple):
     content: Table | Examples
 
 
-def ask(on_change: Callable[[], None]) -> tuple[str, Hashable, Dataset]:
-    """The visitor's dataset, with a title and an identity. Until there is one, the page stops."""
+class Choices(NamedTuple):
+    target: str | None = None
+    features: tuple[str, ...] | None = None
+    regression: bool | None = None
+
+
+def ask(on_change: Callable[[], None]) -> tuple[Hashable, Dataset]:
+    """The visitor's dataset and its identity. Until there is one, the page stops here."""
     state = st.session_state
     files: dict[str, File] = state.setdefault("own files", {})
-    panel = (
-        st.expander("Your own data", key="own panel", on_change="rerun")
-        if "own data" in state
-        else st.container(border=True)
-    )
-    with panel:
-        _uploaders(files, on_change)
-        if "train" not in files:
+    if state.get("own upload page") != state["page"]:  # the panel is open until they move on
+        state.pop("own upload page", None)
+    with st.expander("Your own data", expanded=not files or "own upload page" in state):
+        for column, role in zip(st.columns(2), ROLES, strict=True):
+            with column:
+                _slot(files, role, on_change)
+        if not files:
             st.caption(
                 "A CSV, TSV or Excel table, a ZIP with a folder of images per class, or an .npz "
                 "with X and y. It stays in memory, for you alone, until you leave or reload."
             )
             st.stop()
-        try:
-            identity, data = _dataset(files, on_change)
-        except InputError as error:
-            problem(error)
-            if state.pop("own data", None):
-                st.rerun()  # with the panel open
-            st.stop()
-        _preview(data)
-    return data.name, identity, data
+        choices = _choices(files["train"], on_change)
+        identity = tuple(file.id for file in files.values()), choices
+        if state.get("own data", [None])[0] != identity:
+            with progress_bar("Preparing the data") as progress:
+                data = visitor.private_cache().run(
+                    identity, lambda _: _build(files, choices), progress
+                )
+            state["own data"] = identity, data
+        _preview(state["own data"][1])
+    return state["own data"]
 
 
-def _uploaders(files: dict[str, File], on_change: Callable[[], None]) -> None:
+def _slot(files: dict[str, File], role: str, on_change: Callable[[], None]) -> None:
+    """An uploader, or the file that came from it. A file that is refused changes nothing."""
     state = st.session_state
-    labels = {"train": "Data", "test": "Test set (optional)"}
-    for column, (role, label) in zip(st.columns(2), labels.items(), strict=True):
-        key = f"own {role} {state.get('own uploads', 0)}"  # a new key empties the uploader
-        upload = column.file_uploader(
-            label,
-            ENDINGS,
-            key=key,
-            max_upload_size=limits.MEGABYTES,
-            disabled=role == "test" and not files,
-        )
-        if role in files and column.button(
-            f"Remove {text.markdown(files[role].name)}",
-            key=f"own remove {role}",
-            type="tertiary",
-            icon=":material/close:",
-        ):
-            del files[role]
-            if role == "train":
-                files.clear()
-            state.pop("own data", None)
-            on_change()
-            st.rerun()
-        if upload:
-            training = files["train"].content if role == "test" else None
-            shape = training.image_shape if isinstance(training, Examples) else None
-            content = upload.getvalue()
-            try:
-                with progress_bar("Reading the file") as progress:
-                    parsed = visitor.private_cache().run(
-                        upload.file_id,
-                        lambda step, c=content, s=shape: read_upload(c, step, s),
-                        progress,
-                    )
-            except InputError as error:
-                problem(InputError(f"{upload.name}: {error}"))
-                continue
-            if role == "train":
-                files.clear()
-            files[role] = File(upload.name, upload.file_id, parsed)
-            visitor.take(upload)
-            state["own uploads"] = state.get("own uploads", 0) + 1
-            state.pop("own data", None)
-            on_change()
-            st.rerun()
-
-
-def _dataset(files: dict[str, File], on_change: Callable[[], None]) -> tuple[Hashable, Dataset]:
-    train, test = files["train"], files["test"].content if "test" in files else None
-    if test is not None and type(test) is not type(train.content):
-        raise InputError("The test set is another kind of file than the data. Give two of a kind.")
-    choices = (
-        _choices(train.content, train.id, on_change)
-        if isinstance(train.content, Table)
-        else (None, None, None)
+    upload = st.file_uploader(
+        ROLES[role],
+        ENDINGS,
+        key=f"own {role} {state.get('own changes', 0)}",  # a new key empties it
+        max_upload_size=limits.MEGABYTES,
+        disabled=role == "test" and not files,
     )
-    identity = (tuple(file.id for file in files.values()), choices)
-    target, features, regression = choices
-
-    def build(_: object) -> Dataset:
-        content = train.content
-        if isinstance(content, Table):
-            examples = content.examples(
-                content.roles(target, features), test if isinstance(test, Table) else None
-            )
-        else:
-            examples = content.with_test(test) if isinstance(test, Examples) else content
-        return as_dataset(examples, train.name, regression, seed=0)
-
-    if st.session_state.get("own data", (None,))[0] != identity:
-        with progress_bar("Preparing the data") as progress:
-            data = visitor.private_cache().run(identity, build, progress)
-        first = "own data" not in st.session_state
-        st.session_state["own data"] = identity, data
-        if first:
-            st.session_state["own panel"] = True
-            st.rerun()
-    return st.session_state["own data"]
+    name = text.markdown(files[role].name) if role in files else ""
+    removed = name and st.button(f"Remove {name}", f"own remove {role}", type="tertiary")
+    try:
+        file = _read(upload, files["train"] if role == "test" else None) if upload else None
+    except InputError as error:
+        return problem(error)
+    if file or removed:
+        for replaced in ROLES if role == "train" else [role]:
+            files.pop(replaced, None)
+        if file:
+            files[role] = file
+        state.pop("own data", None)
+        state.update(
+            {"own changes": state.get("own changes", 0) + 1, "own upload page": state["page"]}
+        )
+        on_change()
+        st.rerun()
 
 
-def _choices(
-    table: Table, file: str, on_change: Callable[[], None]
-) -> tuple[str, tuple[str, ...] | None, bool | None]:
-    """The target, the features if they are not the usual ones, and whether it is an amount."""
+def _read(upload: UploadedFile, training: File | None) -> File:
+    content = upload.getvalue()
+    shape = getattr(training and training.content, "image_shape", None)
+    with progress_bar("Reading the file") as progress:
+        parsed = visitor.private_cache().run(
+            upload.file_id, lambda step: read_upload(content, step, shape), progress
+        )
+    if training and type(parsed) is not type(training.content):
+        raise InputError("The test set is another kind of file than the data. Give two of a kind.")
+    visitor.release(upload)
+    return File(upload.name, upload.file_id, parsed)
+
+
+def _choices(file: File, on_change: Callable[[], None]) -> Choices:
+    if not isinstance(table := file.content, Table):
+        return Choices()
     cache, columns = visitor.private_cache(), list(table.cells.columns)
-    options = {"on_change": on_change, "persist_state": "session"}
+    options: dict[str, Any] = {"on_change": on_change, "persist_state": "session"}
     left, middle, right = st.columns([1, 1, 2])
     with progress_bar("Looking at the columns") as progress:
-        guess = cache.get((file, "roles"), lambda _: table.roles(), progress).target
-        target = left.selectbox(
-            "Target", columns, columns.index(guess), key=f"target {file}", **options
-        )
-        roles = cache.get((file, "roles", target), lambda _: table.roles(target), progress)
-    regression = middle.selectbox(
-        "The target is", list(TASKS), format_func=TASKS.get, key=f"task {file} {target}", **options
-    )
+        guess = cache.get((file.id, "roles"), lambda _: table.roles(), progress).target
+        target = left.selectbox("Target", columns, columns.index(guess), key=file.id, **options)
+        roles = cache.get((file.id, "roles", target), lambda _: table.roles(target), progress)
+    key = f"{file.id} {columns.index(target)}"
+    task = middle.selectbox("The target is", list(TASKS), key=f"{key} task", **options)
     numeric = [name for name in table.numbers if name != target]
     usual = [name for name in numeric if name in roles.left_out]
-    left_out = right.multiselect(
-        "Numeric columns to leave out", numeric, usual, key=f"out {file} {target}", **options
+    unwanted = right.multiselect(
+        "Columns to leave out", numeric, usual, key=f"{key} out", **options
     )
-    features = tuple(name for name in numeric if name not in left_out)
-    return target, None if set(left_out) == set(usual) else features, regression
+    features = tuple(name for name in numeric if name not in unwanted)
+    return Choices(target, None if set(unwanted) == set(usual) else features, TASKS[task])
+
+
+def _build(files: dict[str, File], choices: Choices) -> Dataset:
+    train, test = files["train"].content, files["test"].content if "test" in files else None
+    if isinstance(train, Table):
+        roles = train.roles(choices.target, choices.features)
+        train = train.examples(roles, test if isinstance(test, Table) else None)
+    elif isinstance(test, Examples):
+        train = train.with_test(test)
+    return as_dataset(train, files["train"].name, choices.regression, seed=0)
 
 
 def _preview(data: Dataset) -> None:
     size = "×".join(map(str, (data.image_shape or ())[1::-1]))
+    columns = f"{len(data.feature_names):,} features, standardised by default"
+    classes = f"{len(data.class_names)} classes: {listed(data.class_names, 12)}"
+    target = "an amount, so this is regression" if data.is_regression else classes
     lines = [
         f"{len(data.X_train):,} training and {len(data.X_test):,} test rows.",
-        f"Images of {size} pixels."
-        if size
-        else f"{len(data.feature_names):,} features, standardised by default: {listed(data.feature_names, 12)}.",
-        f"Target “{data.target_name}”: "
-        + (
-            "an amount, so this is regression."
-            if data.is_regression
-            else f"{len(data.class_names)} classes: {listed(data.class_names, 12)}."
-        ),
+        f"Images of {size} pixels." if size else f"{columns}: {listed(data.feature_names, 12)}.",
+        f"Target “{data.target_name}”: {target}.",
     ]
     st.text("\n".join(lines))
     if data.notes:
-        st.warning(text.markdown(" ".join(data.notes[:30])), icon=":material/info:")
-    rows = np.arange(min(10 if size else 3, len(data.X_train)))
-    st.html(markup.training_rows(data, rows))
+        st.warning(text.markdown(listed(data.notes, 30, " ")), icon=":material/info:")
+    st.html(markup.training_rows(data, np.arange(min(10 if size else 3, len(data.X_train)))))

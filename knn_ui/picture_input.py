@@ -1,4 +1,4 @@
-"""Four ways to give a picture: the pad, a file, the camera and an example. The latest one counts."""
+"""Four ways to give a picture: the pad, a file, the camera and an example. The latest counts."""
 
 import streamlit as st
 
@@ -67,9 +67,10 @@ def _drawn(png: bytes) -> None:
 def _take(key: str) -> None:
     if upload := st.session_state[key]:
         st.session_state["picture"] = (
-            visitor.take(upload),
+            upload.getvalue(),
             upload.name if key.startswith("picture") else "Your photo",
         )
+        visitor.release(upload)
         _count("pictures given")
 
 

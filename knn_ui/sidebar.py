@@ -19,11 +19,11 @@ FEWEST_TRAINING_ROWS = 5
 
 
 def choose(classifies: bool = True) -> Selection:
-    """Draw the sidebar. If the dataset has yet to be downloaded or uploaded, ask for it and stop."""
+    """Draw the sidebar. If the dataset is not here yet, ask for it and stop the page."""
     name = st.sidebar.selectbox(
         "Dataset",
         list(TITLES),
-        format_func=TITLES.get,
+        format_func=TITLES.__getitem__,
         key="dataset",
         on_change=start_afresh,
         **KEEP,
@@ -31,8 +31,8 @@ def choose(classifies: bool = True) -> Selection:
     if name == OWN:
         from knn_ui import own_data  # which loads pandas
 
-        title, identity, whole = own_data.ask(on_change=start_afresh)
-        cache, first_sizes = visitor.private_cache(), None
+        identity, whole = own_data.ask(on_change=start_afresh)
+        title, cache, first_sizes = whole.name, visitor.private_cache(), None
     else:
         title, identity, whole = TITLES[name], name, _load(name)
         cache, first_sizes = SHARED, catalog.SOURCES[name].first_sizes

@@ -8,7 +8,7 @@ from collections.abc import Iterable, Mapping
 
 
 def markdown(text: str) -> str:
-    """Streamlit still finds links, emoji and arrows after unescaping, so those get a word joiner."""
+    """Streamlit finds links, emoji and arrows even when escaped, so those get a word joiner."""
     text = re.sub(r"(?<=:)(?=\S)|(?<=\w)(?=@)|(?<=www)|(?<=[-<>~])(?=[->=])", "\u2060", text)
     return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
 

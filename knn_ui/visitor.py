@@ -7,6 +7,7 @@ from contextlib import suppress
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
+from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
@@ -24,11 +25,11 @@ def private_cache() -> Cache:
     return st.session_state.setdefault("private cache", Cache(PRIVATE_BYTES))
 
 
-def take(upload: UploadedFile) -> bytes:
-    """The upload's bytes. Streamlit's own copy would stay as long as the visitor does."""
-    if context := get_script_run_ctx():
+def release(upload: UploadedFile) -> None:
+    """Drop Streamlit's copy of a file, which would stay as long as the visitor does."""
+    context = get_script_run_ctx()
+    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
         context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
-    return upload.getvalue()
 
 
 def _close_later(visitor: str) -> None:

@@ -6,7 +6,7 @@ import numpy as np
 import streamlit as st
 
 from knn_core import evaluation, votes
-from knn_ui import controls, frame, sidebar, text
+from knn_ui import controls, frame, markup, sidebar, text
 from knn_ui.charts import base, curves
 from knn_ui.selection import Selection
 
@@ -45,7 +45,7 @@ def remarks(selection: Selection, k: int, score: float) -> str:
         return ""
     low, high = evaluation.confidence_interval(np.array(score), selection.n_test)
     ties = votes.vote(selection.neighbours().first(k), data.y_train, selection.weights).tied.sum()
-    return f"95% interval {abs(low):.1%} to {high:.1%} · a tie decided {ties:,}"
+    return f"95% interval {abs(low):.1%} to {high:.1%} · {ties:,} decided by a tie"
 
 
 with frame.page("choose_k") as beside_title:
@@ -65,10 +65,12 @@ with frame.page("choose_k") as beside_title:
     if validation:
         best = evaluation.best_k(data, validation[0])
         mean = validation[0][best - 1]
-        advice = f"Cross-validation recommends <b>k = {best}</b> ({text.number(mean) if data.is_regression else f'{mean:.2%}'} over the folds)."
+        shown = text.number(mean) if data.is_regression else f"{mean:.2%}"
+        advice = f"Cross-validation recommends <b>k = {best}</b> ({shown} over the folds)."
+    result = f"k = {k}: {text.score(score, selection.n_test, data.is_regression)}"
     readout.html(
-        f'<p class="readout">k = {k}: {text.score(score, selection.n_test, data.is_regression)} '
-        f'<small>{remarks(selection, k, score)}</small></p><p class="remark">{advice}</p>'
+        markup.paragraph("readout", result, remarks(selection, k, score))
+        + markup.paragraph("remark", advice)
     )
     with chart:
         base.show(

@@ -11,12 +11,12 @@ from knn_ui import (
     controls,
     frame,
     markup,
-    neighbour_view,
     picture_input,
     sidebar,
     text,
     visitor,
 )
+from knn_ui import neighbour_view as view
 from knn_ui.selection import Selection
 
 
@@ -38,38 +38,28 @@ def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> No
     )
 
     seen = markup.image(data, row, "What the classifier sees")
-    last = "4×4 block counts" if "32×32 bitmap" in steps else "What kNN sees"
+    last = "Block counts" if "32×32 bitmap" in steps else "What kNN sees"
     strip = [markup.card(markup.picture(step, title), title) for title, step in steps.items()]
+    strip.append(markup.card(seen, last))
     rank = min(st.session_state.get("compared", 0), k - 1)
-    difference = markup.card(neighbour_view.difference(data, row, table.indices[0, rank]))
-    legend = f"Orange: only in your picture.<br>Blue: only in neighbour #{rank + 1}.<br>Click another to compare."
+    difference = markup.card(view.difference(data, row, table.indices[0, rank]))
+    legend = (
+        f"Orange: more in your picture.<br>Blue: more in neighbour #{rank + 1}.<br>"
+        "Click another to compare."
+    )
+    comparison = f'<div class="beside">{markup.gallery([difference], 104)}<div>{legend}</div></div>'
     if (nearest := table.distances[0, 0]) > reach:
         st.warning(
             f"This is far from every training image: d = {text.number(nearest)}, while 99% of real "
             f"test images are within {text.number(reach)}. Do not trust the prediction."
         )
+    result = view.verdict(data, table, weights) + view.tally(data, table, weights)
     clicks.clickable(
-        neighbour_view.flow(
-            neighbour_view.panel(
-                "",
-                neighbour_view.verdict(data, table, weights)
-                + neighbour_view.tally(data, table, weights),
-                "vote",
-            ),
-            neighbour_view.panel(
-                "",
-                f'<div class="beside">{markup.gallery([difference], 116)}<span>{legend}</span></div>',
-                "vote",
-            ),
+        view.flow(view.panel("", result, "vote"), view.panel("", comparison, "vote"))
+        + view.flow(
+            view.panel("Nearest training images", view.images(data, table, 660, rank), "wide")
         )
-        + neighbour_view.panel(
-            "Nearest training images", neighbour_view.images(data, table, 660, rank), "spaced"
-        )
-        + neighbour_view.panel(
-            "From your picture to a row of numbers",
-            markup.gallery([*strip, markup.card(seen, last)], 100),
-            "spaced",
-        ),
+        + view.flow(view.panel("From picture to row", markup.gallery(strip, 100), "wide")),
         "answer",
         lambda number: st.session_state.update(compared=number),
     )

@@ -2,15 +2,14 @@
 
 import streamlit as st
 
-from knn_ui import controls, frame, neighbour_view, sidebar
+from knn_ui import controls, frame, markup, neighbour_view, sidebar
 
 with frame.page("home") as beside_title:
     selection = sidebar.choose()
     data, k = selection.data, controls.k_slider(beside_title, selection.largest_k)
     answer = "take the mean of their values" if data.is_regression else "let them vote"
-    st.html(
-        f'<p class="lead">To label something new, find the <b>k most similar</b> training examples and {answer}.</p>'
-    )
+    idea = f"To label something new, find the <b>k most similar</b> training examples and {answer}."
+    st.html(markup.paragraph("lead", idea))
 
     picture = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
@@ -20,7 +19,9 @@ with frame.page("home") as beside_title:
         sidebar.caption(selection)
     table = selection.neighbours(range(row, row + 1)).first(k)
     picture.html(
-        neighbour_view.whole(data, data.X_test[row], table, selection.weights, data.y_test[row])
+        neighbour_view.whole(
+            data, data.X_test[row], table, selection.weights, data.y_test[row], narrow=False
+        )
     )
 
     with st.container(horizontal=True, key="ways"):

@@ -41,7 +41,7 @@ def scale() -> None:
         charts.column_shares(lessons.all_wines().feature_names, shares),
         "scale",
         "Each column's share",
-        380,
+        400,
     )
     st.caption(METHOD)
 
@@ -64,9 +64,13 @@ def irrelevant_features() -> None:
         "that best separate the classes in the training rows, and the accuracy returns.",
     )
     base.show(
-        charts.noise_curves(NOISE_STEPS, results, columns), "noise", "Accuracy against noise", 380
+        charts.noise_curves(NOISE_STEPS, results, columns), "noise", "Accuracy against noise", 400
     )
     st.caption(METHOD + " Standardising and selection (by F-test) are fitted within each fold.")
+
+
+def timed(dimensions: int, progress: Progress) -> lessons.IndexTrial:
+    return SHARED.run(("trial", dimensions), lambda _: lessons.index_trial(dimensions), progress)
 
 
 def indexes() -> None:
@@ -76,24 +80,23 @@ def indexes() -> None:
     steps = DIMENSIONS[: DIMENSIONS.index(chosen) + 1]
     with frame.progress_bar("Timing both searches") as progress:
         for step in (step for step in steps if step not in trials):
-            trials[step] = SHARED.run(
-                ("index trial", step), lambda _, d=step: lessons.index_trial(d), progress
-            )
+            trials[step] = timed(step, progress)
     tree, brute, same, _ = trials[chosen]
     say(
         f"KD-tree {text.duration(tree)} · brute force {text.duration(brute)} "
         f"<small>{'the same' if same else 'different'} neighbours</small>",
-        "A KD-tree skips whole regions that are too far away, which wins in few dimensions. In many, "
-        "the nearest point is not much nearer than the farthest, and nothing can be skipped.",
+        "A KD-tree skips whole regions that are too far away, which wins in few dimensions. In "
+        "many, the nearest point is not much nearer than the farthest, and nothing can be skipped.",
     )
     base.show(
         charts.index_curves(DIMENSIONS, [trials[step] for step in steps]),
         "indexes",
         "Times and distances",
-        380,
+        400,
     )
     st.caption(
-        f"Timed just now: {lessons.QUERIES} queries among {lessons.POINTS:,} uniform points, k = {lessons.K}, not counting set-up."
+        f"Timed just now: {lessons.QUERIES} queries among {lessons.POINTS:,} uniform points, "
+        f"k = {lessons.K}, not counting set-up."
     )
 
 

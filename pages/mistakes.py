@@ -26,9 +26,7 @@ def chosen_number(key: str, usual: int, count: int) -> int:
 def explain(selection: Selection, k: int, row: int) -> None:
     data, table = selection.data, selection.neighbours().first(k).of(row)
     st.html(
-        neighbour_view.whole(
-            data, data.X_test[row], table, selection.weights, data.y_test[row], 370
-        )
+        neighbour_view.whole(data, data.X_test[row], table, selection.weights, data.y_test[row])
     )
 
 
@@ -40,7 +38,7 @@ def show_matrix(selection: Selection, k: int, predicted: np.ndarray, as_shares: 
     left, right = st.columns([9, 10], gap="medium")
     with left:
         chart = charts.confusion(data, counts, as_shares, (true, said))
-        base.show(chart, "matrix", "The confusion matrix", 460)
+        base.show(chart, "matrix", "The confusion matrix", 510)
         clicks.on_chart(
             "matrix",
             lambda across, up: st.session_state.update(
@@ -91,7 +89,8 @@ def show_classes(data: Dataset, predicted: np.ndarray) -> None:
     )
     st.html(markup.table(["class", "", "precision", "recall", "F1", "test rows"], lines, "lanes"))
     st.caption(
-        "Precision: how often a prediction of this class is right. Recall: how much of the class is found."
+        "Precision: how often a prediction of this class is right. "
+        "Recall: how much of the class is found."
     )
 
 
@@ -103,7 +102,7 @@ def show_errors(selection: Selection, k: int, predicted: np.ndarray) -> None:
     left, right = st.columns([9, 10], gap="medium")
     with left:
         chart = charts.predicted_against_true(data, pairs[:MOST_POINTS], pairs[row], ranges)
-        base.show(chart, "errors", "Predicted against true values", 460)
+        base.show(chart, "errors", "Predicted against true values", 510)
         clicks.on_chart(
             "errors",
             lambda *at: st.session_state.update(
@@ -128,14 +127,15 @@ def show_map(selection: Selection, k: int) -> None:
             table = Neighbours(*(column[own.indices != point][None, :k] for column in own))
             st.html(
                 neighbour_view.whole(
-                    data, data.X_train[point], table, selection.weights, data.y_train[point], 370
+                    data, data.X_train[point], table, selection.weights, data.y_train[point]
                 )
             )
         else:
             table = selection.neighbours().first(k).of(point - n)
             explain(selection, k, point - n)
         st.caption(
-            "Click a point. The map keeps only two dimensions, so its true neighbours, ringed, need not be the closest dots."
+            "Click a point. The map keeps only two dimensions, "
+            "so its true neighbours, ringed, need not be the closest dots."
         )
     with left:
         ranges = base.extent(points[np.r_[shown, table.indices[0]]])
@@ -143,7 +143,7 @@ def show_map(selection: Selection, k: int) -> None:
             charts.flat_map(data, points, shown, point, table.indices[0], ranges),
             "map",
             "A map of the rows",
-            460,
+            510,
         )
         clicks.on_chart(
             "map",
@@ -167,9 +167,8 @@ with frame.page("mistakes") as beside_title:
     with st.container(horizontal=True, vertical_alignment="center"):
         views = {"errors": "Errors", "map": "Map"} if data.is_regression else VIEWS
         view = controls.buttons("View", views, "view", label_visibility="collapsed")
-        st.html(
-            f'<p class="lead"><b>{text.score(selection.scores()[k - 1], selection.n_test, data.is_regression)}</b></p>'
-        )
+        score = text.score(selection.scores()[k - 1], selection.n_test, data.is_regression)
+        st.html(markup.paragraph("lead", f"<b>{score}</b>"))
         controls.download(
             "Predictions", "predictions.csv", lambda: {"test row": range(len(predicted)), **columns}
         )

@@ -10,7 +10,7 @@ from knn_core import toy, votes
 from knn_core.dataset import Dataset
 from knn_core.features import Features
 from knn_core.neighbours import Neighbours
-from knn_ui import clicks, controls, frame, neighbour_view, text
+from knn_ui import clicks, controls, frame, markup, neighbour_view, text
 from knn_ui.cache import SHARED
 from knn_ui.charts import base, curves
 from knn_ui.charts import playground as charts
@@ -82,9 +82,8 @@ def classification(beside_title: DeltaGenerator) -> None:
             neighbour_view.verdict(data, table, selection.weights)
             + neighbour_view.tally(data, table, selection.weights)
         )
-        st.caption(
-            f"On fresh points: {text.score(selection.scores()[k - 1], selection.n_test, False)}. Where the plane is hatched, the vote is tied."
-        )
+        score = text.score(selection.scores()[k - 1], selection.n_test, False)
+        st.caption(f"On fresh points: {score}. Where the plane is hatched, the vote is tied.")
         if added:
             st.button(f"Remove the added points ({len(added)})", on_click=added.clear)
 
@@ -118,12 +117,12 @@ def regression(beside_title: DeltaGenerator) -> None:
     x = np.linspace(-toy.REACH, toy.REACH, 600)
     table = search(selection, "line", x[:, None], k)
     test, training = selection.scores()[:LARGEST_K], selection.scores(training=True)[:LARGEST_K]
-    st.html(
-        f'<p class="readout">k = {k}: test error {test[k - 1]:.3f}, training error {training[k - 1]:.3f} <small>with {controls.WEIGHT_TITLES[selection.weights].lower()} weights</small></p>'
-    )
+    errors = f"k = {k}: test error {test[k - 1]:.3f}, training error {training[k - 1]:.3f}"
+    weights = controls.WEIGHT_TITLES[selection.weights].lower()
+    st.html(markup.paragraph("readout", errors, f"with {weights} weights"))
     left, right = st.columns([3, 2], gap="medium")
     with left:
-        means = (votes.mean(table, data.y_train, weights) for weights in votes.WEIGHTS)
+        means = (votes.mean(table, data.y_train, kind) for kind in votes.WEIGHTS)
         base.show(charts.fitted_curve(data, x, *means), "fit", "The fitted curves", 500)
     with right:
         base.show(

@@ -29,14 +29,14 @@ def sized(selection: Selection, quick: bool) -> Selection:
 
 
 def run(selection: Selection, rows: Selection, k: int) -> Result:
-    with st.container():
-        data = selection.derive(
-            ("race", rows.n_train, rows.n_test),
-            "Computing features",
-            lambda space, _: space.data.take(np.arange(rows.n_train), np.arange(rows.n_test)),
-        )
-        finish = track.run(race.Entry(data, rows.metric, rows.weights, min(k, rows.n_train)))
-    label = f"{rows.describe()} · k = {min(k, rows.n_train)}, {controls.WEIGHT_TITLES[rows.weights].lower()} votes"
+    sizes, k = (rows.n_train, rows.n_test), min(k, rows.n_train)
+    data = selection.derive(
+        ("race", sizes),
+        "Computing features",
+        lambda space, _: space.data.take(*map(np.arange, sizes)),
+    )
+    finish = track.run(race.Entry(data, rows.metric, rows.weights, k))
+    label = f"{rows.describe()} · k = {k}, {controls.WEIGHT_TITLES[rows.weights].lower()} votes"
     return Result(label, rows.metric, data.is_regression, finish)
 
 
@@ -64,18 +64,18 @@ def show_result(result: Result) -> None:
     ]
     st.html(markup.table(head, lines, "lanes"))
     story = (
-        "One loop lost to two: each pass writes a temporary as large as the training set, which "
-        "overflows the processor's cache, while a single row fits in it."
+        "One loop lost to two: its temporaries are as large as the training set, and overflow the "
+        "processor's cache."
         if one > two
-        else "One loop beat two: Python pays for a call per test row, not per pair. On wide rows, "
-        "such as CIFAR-10's, its large temporaries can cost more than that saves."
+        else "One loop beat two, with one Python call per row, not per pair. On wide rows, its "
+        "huge temporaries can undo that."
     )
-    st.html(f'<p class="remark">{story}</p>')
+    st.html(markup.paragraph("remark", story))
     st.caption(text.markdown(f"Ran on {result.label}."))
 
-    left, right = st.columns([6, 5], gap="medium")
+    left, right = st.columns([5, 3], gap="medium")
     for lane, tab in zip(race.LANES, left.tabs(list(race.LANES)), strict=True):
-        tab.code(textwrap.dedent(race.source(lane, result.metric)), "python")
+        tab.code(textwrap.dedent(race.source(lane, result.metric)), "python", wrap_lines=True)
     with right:
         heatmap = {
             "type": "heatmap",
@@ -91,7 +91,7 @@ def show_result(result: Result) -> None:
             figure([heatmap], x, y | {"autorange": "reversed"}),
             "matrix",
             "The distance matrix",
-            270,
+            245,
         )
     st.caption(
         "Differences are from the two-loop distances. The first three lanes fill the whole matrix; "
@@ -132,8 +132,6 @@ with frame.page("race") as beside_title:
     if "race result" in st.session_state:
         show_result(st.session_state["race result"])
     else:
-        st.html(
-            '<p class="lead">Three ways to compute the same distances, and the search that this dashboard uses.</p>'
-        )
+        st.html(markup.paragraph("lead", "Three ways to compute the same distances:"))
         for lane in list(race.LANES)[:3]:
             st.code(race.source(lane, selection.metric).split("\n\n\n")[0], "python")

@@ -66,7 +66,7 @@ def dots(x: Any, y: Any, name: str, marker: dict[str, Any], **options: Any) -> T
 
 
 def band(x: np.ndarray, low: np.ndarray, high: np.ndarray, name: str, colour: str) -> Trace:
-    fill = {"fill": "toself", "fillcolor": colours.faded(colour, 0.16), "hoverinfo": "skip"}
+    fill = {"fill": "toself", "fillcolor": colours.faded(colour, 0.13), "hoverinfo": "skip"}
     return line(np.r_[x, x[::-1]], np.r_[low, high[::-1]], name, colour, width=0, **fill)
 
 
@@ -83,10 +83,11 @@ def by_label(data: Dataset, points: np.ndarray, y: np.ndarray, **marker: Any) ->
             "colorscale": "Viridis",
             "colorbar": {"title": text.in_chart(data.target_name)},
         }
-        return [dots(*points.T, "", marker | scale)]
+        return [dots(points[:, 0], points[:, 1], "", marker | scale)]
     return [
         dots(
-            *points[y == label].T,
+            points[y == label, 0],
+            points[y == label, 1],
             text.in_chart(data.class_names[label]),
             marker | {"color": colours.of_class(label)},
             showlegend=len(data.class_names) <= 20,
@@ -98,7 +99,7 @@ def by_label(data: Dataset, points: np.ndarray, y: np.ndarray, **marker: Any) ->
 def spokes(centre: np.ndarray, ends: np.ndarray) -> Trace:
     """Lines from a query to each neighbour."""
     path = np.stack([np.broadcast_to(centre, ends.shape), ends], axis=1).reshape(-1, 2)
-    return line(*path.T, "", INK, width=1.5, hoverinfo="skip")
+    return line(path[:, 0], path[:, 1], "", INK, width=1.5, hoverinfo="skip")
 
 
 def star(at: np.ndarray) -> Trace:
@@ -112,7 +113,10 @@ def star(at: np.ndarray) -> Trace:
 
 def rings(points: np.ndarray) -> Trace:
     return dots(
-        *points.T, "", {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 2}}
+        points[:, 0],
+        points[:, 1],
+        "",
+        {"symbol": "circle-open", "size": 17, "color": INK, "line": {"width": 2}},
     )
 
 

@@ -7,12 +7,12 @@ import numpy as np
 import plotly.graph_objects as go
 
 from knn_ui import colours
-from knn_ui.charts.base import axis, figure, line, marked_k
+from knn_ui.charts.base import Trace, axis, figure, line, marked_k
 
 if TYPE_CHECKING:
     from knn_core.lessons import IndexTrial
 
-DOTTED = {"mode": "lines+markers", "marker": {"size": 10}}
+DOTTED: Trace = {"mode": "lines+markers", "marker": {"size": 10}}
 
 
 def column_shares(names: list[str], shares: np.ndarray) -> go.Figure:

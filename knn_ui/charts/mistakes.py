@@ -65,7 +65,12 @@ def predicted_against_true(
     name = text.in_chart(data.target_name)
     traces = [
         line(ranges[0], ranges[0], "Perfect", colours.GREY, "dot", 2),
-        dots(*pairs.T, "Test rows", {"size": 8, "color": colours.BLUE, "opacity": 0.7}),
+        dots(
+            pairs[:, 0],
+            pairs[:, 1],
+            "Test rows",
+            {"size": 8, "color": colours.BLUE, "opacity": 0.7},
+        ),
         star(chosen),
     ]
     return figure(

@@ -35,7 +35,7 @@ def regions(
     }
     ends = data.X_train[neighbours]
     traces = [
-        line(*ball.T, "", INK, "dash", 2, hoverinfo="skip"),
+        line(ball[:, 0], ball[:, 1], "", INK, "dash", 2, hoverinfo="skip"),
         spokes(query, ends),
         *by_label(data, data.X_train, data.y_train, size=10, line={"width": 1, "color": "#222"}),
         rings(ends),
