@@ -27,12 +27,10 @@ def open_picture(source: Source, longest: int) -> Image.Image:
         image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
         if image.width * image.height > MOST_MEGAPIXELS * 1e6:
             raise Image.DecompressionBombError
-        shrink = max(1, max(image.size) / longest)
-        image.draft(None, (round(image.width / shrink) or 1, round(image.height / shrink) or 1))
+        image.draft(None, _fitted(image, longest))
         ImageOps.exif_transpose(image, in_place=True)
-        image = _eight_bit(image)
-        image.thumbnail((longest, longest), Image.Resampling.BILINEAR, reducing_gap=1)
-        return _opaque(image)
+        size = _fitted(image, longest)
+        return _opaque(_eight_bit(image).resize(size, Image.Resampling.BILINEAR, reducing_gap=1))
     except UnidentifiedImageError:
         raise InputError(
             "This file is not an image that can be read. "
@@ -49,6 +47,11 @@ def as_row(image: Image.Image, shape: tuple[int, ...], pixel_max: int = 255) -> 
     image = image.convert("RGB" if len(shape) == 3 else "L")
     pixels = np.asarray(ImageOps.fit(image, (shape[1], shape[0]), Image.Resampling.BOX))
     return np.rint(pixels.ravel() * (pixel_max / 255)).astype(np.uint8)
+
+
+def _fitted(image: Image.Image, longest: int) -> tuple[int, int]:
+    shrink = max(1, max(image.size) / longest)
+    return round(image.width / shrink) or 1, round(image.height / shrink) or 1
 
 
 def _eight_bit(image: Image.Image) -> Image.Image:

@@ -46,6 +46,7 @@ def _dark_on_light(picture: Image.Image) -> np.ndarray:
     if max(small.size) >= 100 and _grain(pixels[..., 3]) > 0:  # in a photo, ink is also narrow
         darker = np.minimum(darker, ndimage.black_tophat(pixels, (15, 15, 1)) + darker / 8)
         lighter = np.minimum(lighter, ndimage.white_tophat(pixels, (15, 15, 1))) / 2
+        lighter -= 255 * FAINTEST  # or the corners of a sheet on a table would count as chalk
     edges = ndimage.morphological_gradient(pixels.sum(axis=2), 3)
     weight = edges**2 * np.outer(*(np.hanning(side + 2)[1:-1] + 0.02 for side in edges.shape))
     evidence = np.array([np.tensordot(weight, side.clip(0) ** 2) for side in (darker, lighter)])

@@ -8,7 +8,7 @@ from scipy import ndimage
 from skimage.morphology import skeletonize
 
 WORKING_SIDE = 96
-DRAFTS = 64
+DRAFTS = 128
 USUAL_SLANT = 0.02
 USUAL_WIDTH = 0.64  # the spread of a digit's ink across, over its spread down
 NARROW = (0.4, 0.55)  # below these it is surely, or perhaps, a 1, and is not widened

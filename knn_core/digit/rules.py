@@ -41,7 +41,8 @@ def _rules(ink: np.ndarray, faintest: float) -> np.ndarray:
     columns = np.arange(width)
     for slope in _slopes(marked):
         rows = (np.arange(height)[:, None] + np.rint(slope * columns).astype(int)) % height
-        level = ndimage.grey_opening(thick[rows, columns], (1, width // 3), mode="constant")
+        mended = ndimage.grey_closing(thick[rows, columns], (1, width // 30))  # at a shadow's edge
+        level = ndimage.grey_opening(mended, (1, width // 3), mode="constant")
         lines[rows, columns] = np.maximum(lines[rows, columns], level)
     lines = np.where((lines > faintest) & marked, lines, 0)
     labels, _ = ndimage.label(lines, np.ones((3, 3)))

@@ -35,7 +35,7 @@ def isolate_digit(ink: np.ndarray) -> np.ndarray:
     labels, marks = _marks(ink, 0.25)
     strength = np.percentile(ink[labels == marks[0].number], 90)
     labels, marks = _marks(np.minimum(ink / strength, 1), 0.3)
-    if marks[0].size.max() < max(4, 0.02 * max(ink.shape)):
+    if _is_speck(marks[0], labels):
         raise InputError(NO_INK)
     digit = _gather(marks)
     start = np.min([mark.start for mark in digit], axis=0)
@@ -62,12 +62,25 @@ def _marks(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, list[Mark]]:
         # Length counts for more than breadth: a fine digit outweighs a thick smudge.
         weight = np.sqrt(masses[number - 1] * max(shape.shape)) * (0.3 if blot else 1)
         inland = _inland(shape, start, ink.shape) if edges else 1
-        if inland > 0.02 or max(shape.shape) < min(ink.shape) / 2:  # else it is a border
+        long = max(shape.shape) >= min(min(ink.shape) / 2, 12 * min(shape.shape))
+        if inland > 0.02 or not long:  # else it is a border
             marks.append(Mark(number, start, stop, weight * (inland / 2 + 0.02 if edges else 1)))
     if not marks:
         raise InputError(NO_INK)
     marks.sort(key=lambda mark: -mark.weight)
     return labels, [mark for mark in marks if not _is_frame(mark, marks, labels)]
+
+
+def _is_speck(mark: Mark, labels: np.ndarray) -> bool:
+    """Whether it is tiny, or else small and too solid for a pen's stroke."""
+    share = mark.size.max() / max(labels.shape)
+    if mark.size.max() < 4 or share < 0.02:
+        return True
+    if share > 0.2:
+        return False
+    shape = labels[tuple(map(slice, mark.start, mark.stop))] == mark.number
+    depth = ndimage.distance_transform_edt(np.pad(shape, 1)).max()
+    return bool(depth > 1 + np.sqrt(shape.sum()) / 4)
 
 
 def _inland(shape: np.ndarray, start: np.ndarray, picture: tuple[int, ...]) -> float:

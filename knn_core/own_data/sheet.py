@@ -92,7 +92,8 @@ def _read_workbook(content: bytes, target: str | None) -> tuple[pd.DataFrame, La
         _check_dimensions(content)
     try:
         book = CalamineWorkbook.from_filelike(io.BytesIO(content))
-        sheet = max(map(book.get_sheet_by_name, book.sheet_names), key=lambda s: s.height * s.width)
+        sheets = (book.get_sheet_by_name(s, load_merged_cells=False) for s in book.sheet_names)
+        sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
         limits.check_shape(sheet.height, sheet.width, limits.EXCEL_CELLS)
         rows = sheet.to_python(skip_empty_area=False)
     except CalamineError:
