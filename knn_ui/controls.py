@@ -32,30 +32,22 @@ def buttons(label: str, titles: dict[Option, str], key: str, **options: Any) -> 
     return first if chosen is None else chosen
 
 
-def whole_number(
-    widget: Callable[..., Any],
-    label: str,
-    low: int,
-    high: int,
-    usual: int,
-    key: str,
-    **options: Any,
-) -> int:
-    """A slider or number box that keeps its value, as far as it can, when its bounds change."""
-    state = st.session_state
-    moved = key in state and state.get(f"{key} bounds") not in (None, (low, high))
-    state[f"{key} bounds"] = (low, high)
-    if moved or (state.pop(f"{key} moved", False) and key in state):
-        state[key] = min(max(low, state[key]), high)
-    value = int(widget(label, low, high, min(usual, high), key=key, **KEEP, **options))
-    if moved and key == "k":  # the old slider takes its value out of the URL, so set it once more
-        state[f"{key} moved"] = True
-        st.rerun()
-    return value
+def whole_number(label: str, low: int, high: int, usual: int, key: str, **options: Any) -> int:
+    _keep_within(key, low, high)
+    return int(st.number_input(label, low, high, min(usual, high), key=key, **KEEP, **options))
 
 
 def k_slider(place: DeltaGenerator, largest: int) -> int:
-    return whole_number(place.slider, "k, the number of neighbours", 1, largest, USUAL_K, "k")
+    """A plain slider would forget its value whenever `largest` changed."""
+    _keep_within("k", 1, largest)
+    label, ks = "k, the number of neighbours", range(1, largest + 1)
+    return place.select_slider(label, ks, min(USUAL_K, largest), key="k", **KEEP)
+
+
+def _keep_within(key: str, low: int, high: int) -> None:
+    """When its bounds move, a value moves as little as it must."""
+    if not low <= (value := st.session_state.get(key, low)) <= high:
+        st.session_state[key] = min(max(low, value), high)
 
 
 def metric() -> str:

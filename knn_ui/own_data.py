@@ -36,8 +36,8 @@ class Choices(NamedTuple):
 
 def ask(on_change: Callable[[], None]) -> tuple[Hashable, Dataset]:
     """The visitor's dataset and its identity. Until there is one, the page stops here."""
-    state = st.session_state
-    files: dict[str, File] = state.setdefault("own files", {})
+    state, kept = st.session_state, visitor.belongings()
+    files: dict[str, File] = kept.setdefault("files", {})
     if state.get("own upload page") != state["page"]:  # the panel is open until they move on
         state.pop("own upload page", None)
     with st.expander("Your own data", expanded=not files or "own upload page" in state):
@@ -52,14 +52,14 @@ def ask(on_change: Callable[[], None]) -> tuple[Hashable, Dataset]:
             st.stop()
         choices = _choices(files["train"], on_change)
         identity = tuple(file.id for file in files.values()), choices
-        if state.get("own data", [None])[0] != identity:
+        if kept.get("data", [None])[0] != identity:
             with progress_bar("Preparing the data") as progress:
                 data = visitor.private_cache().run(
                     identity, lambda _: _build(files, choices), progress
                 )
-            state["own data"] = identity, data
-        _preview(state["own data"][1])
-    return state["own data"]
+            kept["data"] = identity, data
+        _preview(kept["data"][1])
+    return kept["data"]
 
 
 def _slot(files: dict[str, File], role: str, on_change: Callable[[], None]) -> None:
@@ -83,7 +83,7 @@ def _slot(files: dict[str, File], role: str, on_change: Callable[[], None]) -> N
             files.pop(replaced, None)
         if file:
             files[role] = file
-        state.pop("own data", None)
+        visitor.belongings().pop("data", None)
         state.update(
             {"own changes": state.get("own changes", 0) + 1, "own upload page": state["page"]}
         )

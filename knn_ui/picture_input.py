@@ -39,8 +39,8 @@ def ask(data: Dataset) -> tuple[bytes, str]:
         st.button("Example", icon=":material/auto_awesome:", on_click=_next_example)
         st.toggle("Camera", key="camera")
 
-    if "picture" in state:
-        return state["picture"]
+    if given := visitor.belongings().get("picture"):
+        return given
     number = state.get("example", 0)
     if data.digit_style:
         return example((FIRST_EXAMPLE + 3 * number) % 10), "An example"
@@ -59,14 +59,14 @@ def way_to_digits() -> None:
 
 def _drawn(png: bytes) -> None:
     if png:
-        st.session_state["picture"] = png, "Your drawing"
+        visitor.belongings()["picture"] = png, "Your drawing"
     else:
-        st.session_state.pop("picture", None)
+        visitor.belongings().pop("picture", None)
 
 
 def _take(key: str) -> None:
     if upload := st.session_state[key]:
-        st.session_state["picture"] = (
+        visitor.belongings()["picture"] = (
             upload.getvalue(),
             upload.name if key.startswith("picture") else "Your photo",
         )
@@ -75,7 +75,7 @@ def _take(key: str) -> None:
 
 
 def _next_example() -> None:
-    st.session_state.pop("picture", None)
+    visitor.belongings().pop("picture", None)
     _count("example")
     _count("pictures given")
 

@@ -103,7 +103,6 @@ def _rows(
         step = 10 ** max(0, int(math.log10(total)) - 1)
         sizes.append(
             controls.whole_number(
-                st.number_input,
                 f"{label} rows",
                 min(fewest, total),
                 total,
@@ -143,6 +142,4 @@ def _features(whole: Dataset, n_train: int) -> Features:
     if name != "pca":
         return Features(name)
     most = min(200, whole.X_train.shape[1], max(1, n_train // 2))  # so that every fold can fit them
-    return Features(
-        name, controls.whole_number(st.number_input, "Components", 1, most, 30, "components")
-    )
+    return Features(name, controls.whole_number("Components", 1, most, 30, "components"))

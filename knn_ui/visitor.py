@@ -4,6 +4,7 @@ import asyncio
 import gc
 import sys
 from contextlib import suppress
+from typing import Any
 
 import streamlit as st
 from starlette.formparsers import MultiPartParser
@@ -21,8 +22,13 @@ MultiPartParser.spool_max_size = sys.maxsize
 _farewells: dict[str, asyncio.TimerHandle] = {}
 
 
+def belongings() -> dict[str, Any]:
+    """The place for uploads and whatever is made of them. It is emptied when the visitor goes."""
+    return st.session_state.setdefault("belongings", {})
+
+
 def private_cache() -> Cache:
-    return st.session_state.setdefault("private cache", Cache(PRIVATE_BYTES))
+    return belongings().setdefault("cache", Cache(PRIVATE_BYTES))
 
 
 def release(upload: UploadedFile) -> None:
@@ -32,13 +38,15 @@ def release(upload: UploadedFile) -> None:
         context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
 
 
-def _close_later(visitor: str) -> None:
+def _close_later(leaver: tuple[str, dict[str, Any]]) -> None:
     """Streamlit drops an expired visitor only when another one leaves, and keeps their files."""
+    visitor, things = leaver
 
     def close() -> None:
         del _farewells[visitor]
         if not st.runtime.get_instance().is_active_session(visitor):
             st.runtime.get_instance().close_session(visitor)
+            things.clear()
             asyncio.get_running_loop().call_later(1, gc.collect)
 
     if earlier := _farewells.pop(visitor, None):
@@ -49,7 +57,7 @@ def _close_later(visitor: str) -> None:
 
 
 @st.cache_resource(scope="session", on_release=_close_later, show_spinner=False)
-def watch_for_leaving() -> str:
+def watch_for_leaving() -> tuple[str, dict[str, Any]]:
     """Streamlit releases this when the connection drops."""
     context = get_script_run_ctx()
-    return context.session_id if context else ""
+    return context.session_id if context else "", belongings()

@@ -13,9 +13,7 @@ with frame.page("home") as beside_title:
 
     picture = st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
-        row = controls.whole_number(
-            st.number_input, "Test row", 0, selection.n_test - 1, 0, "row", width=150
-        )
+        row = controls.whole_number("Test row", 0, selection.n_test - 1, 0, "row", width=150)
         sidebar.caption(selection)
     table = selection.neighbours(range(row, row + 1)).first(k)
     picture.html(

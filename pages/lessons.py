@@ -41,7 +41,7 @@ def scale() -> None:
         charts.column_shares(lessons.all_wines().feature_names, shares),
         "scale",
         "Each column's share",
-        400,
+        375,
     )
     st.caption(METHOD)
 
@@ -64,7 +64,7 @@ def irrelevant_features() -> None:
         "that best separate the classes in the training rows, and the accuracy returns.",
     )
     base.show(
-        charts.noise_curves(NOISE_STEPS, results, columns), "noise", "Accuracy against noise", 400
+        charts.noise_curves(NOISE_STEPS, results, columns), "noise", "Accuracy against noise", 375
     )
     st.caption(METHOD + " Standardising and selection (by F-test) are fitted within each fold.")
 
@@ -92,7 +92,7 @@ def indexes() -> None:
         charts.index_curves(DIMENSIONS, [trials[step] for step in steps]),
         "indexes",
         "Times and distances",
-        400,
+        375,
     )
     st.caption(
         f"Timed just now: {lessons.QUERIES} queries among {lessons.POINTS:,} uniform points, "

@@ -12,6 +12,7 @@ from knn_ui.charts import mistakes as charts
 from knn_ui.selection import Selection
 
 VIEWS = {"counts": "Counts", "shares": "Shares", "classes": "Per class", "map": "Map"}
+HEIGHT = 490
 PER_PAGE = 18
 MOST_POINTS = 1500
 
@@ -38,7 +39,7 @@ def show_matrix(selection: Selection, k: int, predicted: np.ndarray, as_shares: 
     left, right = st.columns([9, 10], gap="medium")
     with left:
         chart = charts.confusion(data, counts, as_shares, (true, said))
-        base.show(chart, "matrix", "The confusion matrix", 510)
+        base.show(chart, "matrix", "The confusion matrix", HEIGHT)
         clicks.on_chart(
             "matrix",
             lambda across, up: st.session_state.update(
@@ -102,7 +103,7 @@ def show_errors(selection: Selection, k: int, predicted: np.ndarray) -> None:
     left, right = st.columns([9, 10], gap="medium")
     with left:
         chart = charts.predicted_against_true(data, pairs[:MOST_POINTS], pairs[row], ranges)
-        base.show(chart, "errors", "Predicted against true values", 510)
+        base.show(chart, "errors", "Predicted against true values", HEIGHT)
         clicks.on_chart(
             "errors",
             lambda *at: st.session_state.update(
@@ -143,7 +144,7 @@ def show_map(selection: Selection, k: int) -> None:
             charts.flat_map(data, points, shown, point, table.indices[0], ranges),
             "map",
             "A map of the rows",
-            510,
+            HEIGHT,
         )
         clicks.on_chart(
             "map",

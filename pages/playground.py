@@ -73,7 +73,7 @@ def classification(beside_title: DeltaGenerator) -> None:
                     f"Query {name}", -toy.REACH, toy.REACH, usual, 0.1, key=name, **frame.KEEP
                 )
                 for place, name, usual in zip(
-                    st.columns(2, wrap=False), "xy", (0.3, 0.1), strict=True
+                    st.columns(2, wrap=False), "xy", (-0.7, -0.1), strict=True
                 )
             ]
         )

@@ -112,7 +112,7 @@ with frame.page("race") as beside_title:
             disabled=running,
             on_click=lambda: st.session_state.update({"start race": True}),
         )
-        stopped = st.button("Stop", icon=":material/stop:", disabled=not running)
+        st.button("Stop", icon=":material/stop:", disabled=not running)
         rows = options[
             controls.buttons(
                 "Size", {"quick": "Quick", "full": "Full"}, "size", label_visibility="collapsed"
@@ -125,9 +125,11 @@ with frame.page("race") as beside_title:
         )
 
     if running:
+        st.session_state["race unfinished"] = True
         st.session_state["race result"] = run(selection, rows, k)
+        del st.session_state["race unfinished"]
         st.rerun()
-    if stopped:
+    if st.session_state.pop("race unfinished", False):
         st.info("The race was stopped.")
     if "race result" in st.session_state:
         show_result(st.session_state["race result"])

@@ -89,13 +89,12 @@ class Visitor:
         self.settle()
 
     def press(self, name: str) -> None:
-        self.page.locator("button, label").get_by_text(name, exact=True).filter(
-            visible=True
-        ).first.click()
+        controls = self.page.locator("section, main").locator("button, label")
+        controls.get_by_text(name, exact=True).filter(visible=True).first.click()
         self.settle()
 
     def pick(self, label: str, option: str) -> None:
-        self.page.get_by_role("combobox", name=label).click()
+        self.page.get_by_role("combobox", name=label, exact=True).click()
         self.page.get_by_role("option", name=option, exact=True).click()
         self.settle()
 

@@ -4,8 +4,11 @@ import io
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
+from pillow_heif import register_heif_opener
 
 from knn_core.digit.examples import PATHS, smooth
+
+register_heif_opener()
 
 
 def written(digit, size=(280, 280), box=None, pen=10, ink="black", paper="white"):

@@ -2,15 +2,9 @@
 
 import gzip
 import hashlib
-import io
 import os
 import pickle
-import tarfile
-import threading
-import time
 from concurrent.futures import ThreadPoolExecutor
-from dataclasses import replace
-from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
 import numpy as np
 import pytest
@@ -19,28 +13,7 @@ from knn_core import InputError, load_dataset
 from knn_core.dataset import split_rows
 from knn_core.datasets import catalog, cifar, download
 from knn_ui import launcher
-
-PIXELS = np.random.default_rng(0).integers(0, 256, (4, 3072), dtype=np.uint8)
-
-
-def batch(protocol=2):
-    return pickle.dumps({"data": PIXELS, "labels": [0, 1, 2, 9]}, protocol)
-
-
-def archive(**members):
-    file = io.BytesIO()
-    with tarfile.open(fileobj=file, mode="w:gz") as tar:
-        for name, content in {
-            **{f"cifar-10-batches-py/{n}": batch() for n in cifar.BATCHES},
-            **members,
-        }.items():
-            info = tarfile.TarInfo(name)
-            info.size = len(content)
-            tar.addfile(info, io.BytesIO(content))
-    return file.getvalue()
-
-
-ARCHIVE = archive()
+from tests.mirror import ARCHIVE, PIXELS, archive, batch, mirror, mirrored
 
 
 @pytest.fixture
@@ -142,39 +115,17 @@ def test_idx_files_packed_unpacked_and_damaged(folder):
     assert data.digit_style is None
 
 
-class Mirror(BaseHTTPRequestHandler):
-    def do_GET(self):
-        body = b"<html>Sorry</html>" if self.path == "/html" else ARCHIVE
-        self.send_response(404 if self.path == "/gone" else 200)
-        self.send_header("Content-Length", str(len(body)))
-        self.end_headers()
-        self.wfile.write(body[: len(body) // 2])
-        time.sleep({"/stalls": 1, "/slow": 4}.get(self.path, 0))
-        if self.path not in ("/cut", "/stalls"):
-            self.wfile.write(body[len(body) // 2 :])
-
-    def log_message(self, *_):
-        pass
-
-
 @pytest.fixture
 def mirrors(monkeypatch):
     """Point CIFAR-10 at paths on a server of the test's own."""
-    server = ThreadingHTTPServer(("127.0.0.1", 0), Mirror)
-    threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
+    with mirror() as address:
 
-    def use(*paths, timeout=0.3):
-        source = catalog.SOURCES["cifar10"]
-        urls = [f"http://127.0.0.1:{server.server_port}/{path}" for path in paths]
-        digest = hashlib.sha256(ARCHIVE).hexdigest()
-        file = replace(source.files[0], mirrors=urls, sha256=digest, size=len(ARCHIVE))
-        monkeypatch.setitem(catalog.SOURCES, "cifar10", replace(source, files=(file,)))
-        monkeypatch.setattr(download, "TIMEOUT_SECONDS", timeout)
-        return file
+        def use(*paths, timeout=0.3):
+            source = mirrored(catalog.SOURCES["cifar10"], [f"{address}/{path}" for path in paths])
+            monkeypatch.setitem(catalog.SOURCES, "cifar10", source)
+            monkeypatch.setattr(download, "TIMEOUT_SECONDS", timeout)
 
-    yield use
-    server.shutdown()
-    server.server_close()
+        yield use
 
 
 def test_mirrors_are_tried_in_turn(folder, mirrors):

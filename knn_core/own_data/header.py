@@ -67,7 +67,9 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
             or len(words) > (~columns).sum() + columns.sum() / 2
         )
         is_title = filled[i].sum() <= np.median(filled[body].sum(axis=1)) / 2
-        is_title |= rows[i][0].endswith(":") or bool(columns[0] and rows[i][0] in words and not filled[i].all())
+        is_title |= rows[i][0].endswith(":") or bool(
+            columns[0] and rows[i][0] in words and not filled[i].all()
+        )
         if not is_header and not is_title and numeric[i][columns].any():
             return int(i)
     raise InputError("The table has a header but no rows of data. Add them and save it again.")

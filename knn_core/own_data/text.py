@@ -10,7 +10,9 @@ ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp12
 
 def encoding_of(content: bytes) -> str | None:
     """None if the bytes are not text."""
-    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)["encoding"]
+    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
+        "encoding"
+    ]
 
 
 def tidy(text: object) -> str:

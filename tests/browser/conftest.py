@@ -1,0 +1,40 @@
+"""One Chromium and one server for the browser tests; each test is a new visitor."""
+
+import sys
+
+import pytest
+
+from tests.driver import Visitor, chromium, find_chromium, serve
+
+
+def mirrored(path):
+    """The command for a dashboard whose downloads go to a loopback server."""
+    return [sys.executable, "-m", "tests.mirror", path]
+
+
+@pytest.fixture(scope="session")
+def browser():
+    if not find_chromium():
+        pytest.skip("the browser tests need `chromium` on PATH, or its path in KNN_CHROMIUM")
+    with chromium() as browser:
+        yield browser
+
+
+@pytest.fixture(scope="session")
+def server(browser):
+    with serve(mirrored("gone")) as server:
+        yield server
+
+
+@pytest.fixture
+def visit(browser, request):
+    """Opens a path as a new visitor."""
+
+    def visit(path, server=None, **options):
+        visitor = Visitor(browser, server or request.getfixturevalue("server"), **options)
+        visitor.open(path)
+        return visitor
+
+    yield visit
+    for context in browser.contexts:
+        context.close()
