@@ -1,10 +1,11 @@
 """What surrounds every page: navigation, style, progress and messages."""
 
 import importlib
+import math
 import threading
 import time
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -55,6 +56,8 @@ def page(address: str) -> Iterator[DeltaGenerator]:
     title, _, question = PAGES[address]
     st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", initial_sidebar_state=250)
     st.html(STYLE)
+    if "page" not in st.session_state:
+        _drop_infinities()
     st.session_state["page"] = address
     visitor.watch_for_leaving()
     _progress_slot.set(st.container(key="progress").empty())
@@ -88,6 +91,15 @@ def progress_bar(label: str) -> Iterator[Progress]:
     finally:
         if shown:
             slot.empty()
+
+
+def _drop_infinities() -> None:
+    """Streamlit ignores any other nonsense in a link, but raises an error on `?train=inf`."""
+    for name, value in st.query_params.to_dict().items():
+        with suppress(ValueError):
+            if math.isinf(float(value)):
+                del st.query_params[name]
+                st.rerun()
 
 
 def _get_ready() -> None:

@@ -10,7 +10,7 @@ from contextlib import suppress
 from urllib.parse import urlencode
 
 import pytest
-from playwright.sync_api import TimeoutError as NotClickable
+from playwright.sync_api import Error as NotClickable
 
 from knn_ui.frame import PAGES
 from knn_ui.sidebar import TITLES
