@@ -46,7 +46,9 @@ def against_the_bare_page(browser: Browser, ours: Server) -> None:
     own_start = partial(start_up, browser, DASHBOARD, ".card img")
     compare("Start to drawn home page", [(own_start({}), bare_start()) for _ in range(5)])
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        compare("The same, nothing compiled", [(own_start({"NUMBA_CACHE_DIR": empty}), bare_start())])
+        compare(
+            "The same, nothing compiled", [(own_start({"NUMBA_CACHE_DIR": empty}), bare_start())]
+        )
 
 
 def press(name: str) -> Action:

@@ -1,7 +1,11 @@
 """Timing and printing, shared by the benchmarks."""
 
+import threading
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager
+
+import psutil
 
 
 def seconds(work: Callable[[], object]) -> float:
@@ -17,6 +21,24 @@ def best_of(work: Callable[[], object], budget: float = 1.0) -> float:
     while sum(times) < budget:
         times.append(seconds(work))
     return min(times)
+
+
+@contextmanager
+def peak_memory(pid: int) -> Iterator[Callable[[], str]]:
+    """Gives a function that tells the process's largest resident size so far."""
+    process, done = psutil.Process(pid), threading.Event()
+    sizes = [process.memory_info().rss]
+
+    def watch() -> None:
+        while not done.wait(0.01):
+            sizes.append(process.memory_info().rss)
+
+    (watcher := threading.Thread(target=watch)).start()
+    try:
+        yield lambda: f"{max(sizes) / 1e6:,.0f} MB"
+    finally:
+        done.set()
+        watcher.join()
 
 
 def ms(duration: float) -> str:

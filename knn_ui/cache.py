@@ -4,6 +4,7 @@ A job runs in a thread of its own. So it survives a rerun of the page that start
 stops only when nobody has waited for it for a while.
 """
 
+import gc
 import threading
 import time
 from collections.abc import Callable, Hashable
@@ -19,6 +20,7 @@ from knn_core.progress import Progress
 Result = TypeVar("Result")
 POLL_SECONDS = 0.2
 PATIENCE_SECONDS = 2
+SWEEP_BYTES = 150_000_000
 
 
 class Abandoned(Exception):
@@ -43,6 +45,7 @@ class Cache:
         self._results: LRUCache[Hashable, Any] = LRUCache(most_bytes, getsizeof=size_of)
         self._jobs: dict[Hashable, Job] = {}
         self._lock = threading.Lock()
+        self._unswept = 0
 
     def __contains__(self, key: Hashable) -> bool:
         """Whether the result is there or on its way."""
@@ -84,11 +87,20 @@ class Cache:
                 del self._jobs[key]
             job.future.set_exception(error)
             return
+        size = size_of(result) if job.keep else 0
         with self._lock:
             del self._jobs[key]
-            if job.keep and size_of(result) <= self._results.maxsize:
+            if job.keep and size <= self._results.maxsize:
                 self._results[key] = result
         job.future.set_result(result)
+        self._sweep(size)
+
+    def _sweep(self, added: int) -> None:
+        """A page that has run holds its data in a reference cycle, evicted or not."""
+        self._unswept += added
+        if self._unswept > SWEEP_BYTES:
+            self._unswept = 0
+            gc.collect()
 
 
 def size_of(value: object) -> int:

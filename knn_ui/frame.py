@@ -4,7 +4,7 @@ import importlib
 import math
 import threading
 import time
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
@@ -70,6 +70,12 @@ def page(address: str) -> Iterator[DeltaGenerator]:
     finally:
         if _first_page.acquire(blocking=False):
             threading.Thread(target=_get_ready, daemon=True).start()
+
+
+def rerun_alone(draw: Callable[[], None]) -> None:
+    """Draw a part whose own controls redraw only that part, which takes half the time."""
+    visitor.belongings()["part"] = draw  # it may hold their data, and Streamlit would keep it
+    st.fragment(lambda: visitor.belongings()["part"]())()
 
 
 def problem(error: InputError) -> None:

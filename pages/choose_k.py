@@ -6,6 +6,8 @@ import numpy as np
 import streamlit as st
 
 from knn_core import evaluation, votes
+from knn_core.dataset import Dataset
+from knn_core.neighbours import Neighbours
 from knn_ui import controls, frame, markup, sidebar, text
 from knn_ui.charts import base, curves
 from knn_ui.selection import Selection
@@ -39,43 +41,46 @@ def test_curves(selection: Selection, compare: str) -> dict[str, np.ndarray]:
     return {f"Test, {title}": variant.scores() for title, variant in chosen_first}
 
 
-def remarks(selection: Selection, k: int, score: float) -> str:
-    data = selection.data
-    if data.is_regression:
-        return ""
-    low, high = evaluation.confidence_interval(np.array(score), selection.n_test)
-    ties = votes.vote(selection.neighbours().first(k), data.y_train, selection.weights).tied.sum()
-    return f"95% interval {abs(low):.1%} to {high:.1%} · {ties:,} decided by a tie"
+def readout(selection: Selection, table: Neighbours, k: int, score: float) -> str:
+    data, aside = selection.data, ""
+    if not data.is_regression:
+        low, high = evaluation.confidence_interval(np.array(score), selection.n_test)
+        ties = votes.vote(table.first(k), data.y_train, selection.weights).tied.sum()
+        aside = f"95% interval {abs(low):.1%} to {high:.1%} · {ties:,} decided by a tie"
+    result = f"k = {k}: {text.score(score, selection.n_test, data.is_regression)}"
+    return markup.paragraph("readout", result, aside)
+
+
+def advice(data: Dataset, validation: tuple[np.ndarray, np.ndarray] | None) -> str:
+    if not validation:
+        return "Switch on cross-validation for a recommended k: the test rows must not choose it."
+    best = evaluation.best_k(data, validation[0])
+    mean = validation[0][best - 1]
+    shown = text.number(mean) if data.is_regression else f"{mean:.2%}"
+    return f"Cross-validation recommends <b>k = {best}</b> ({shown} over the folds)."
 
 
 with frame.page("choose_k") as beside_title:
     selection = sidebar.choose()
-    data, k = selection.data, controls.k_slider(beside_title, selection.largest_k)
-    readout, chart = st.container(gap=None), st.container()
+    data, picture = selection.data, st.container()
     with st.container(horizontal=True, vertical_alignment="bottom"):
         folds = controls.buttons("Cross-validation", fold_choices(selection), "cv")
         compare = controls.buttons("Compare", COMPARISONS, "compare")
         with_training = st.toggle("Training rows too", key="training", **frame.KEEP)
 
-    tests = test_curves(selection, compare)
+    neighbours, tests = selection.neighbours(), test_curves(selection, compare)
     training = selection.scores(training=True) if with_training else None
     validation = selection.fold_scores(folds if folds > 0 else selection.n_train) if folds else None
-    score = next(iter(tests.values()))[k - 1]
-    advice = "Switch on cross-validation for a recommended k: the test rows must not choose it."
-    if validation:
-        best = evaluation.best_k(data, validation[0])
-        mean = validation[0][best - 1]
-        shown = text.number(mean) if data.is_regression else f"{mean:.2%}"
-        advice = f"Cross-validation recommends <b>k = {best}</b> ({shown} over the folds)."
-    result = f"k = {k}: {text.score(score, selection.n_test, data.is_regression)}"
-    readout.html(
-        markup.paragraph("readout", result, remarks(selection, k, score))
-        + markup.paragraph("remark", advice)
-    )
-    with chart:
-        base.show(
-            curves.by_k(data, k, tests, training, validation), "curve", "The score against k", 370
-        )
+
+    def at_k() -> None:
+        k = controls.k_slider(beside_title, selection.largest_k)
+        result = readout(selection, neighbours, k, next(iter(tests.values()))[k - 1])
+        st.html(result + markup.paragraph("remark", advice(data, validation)))
+        chart = curves.by_k(data, k, tests, training, validation)
+        base.show(chart, "curve", "The score against k", 370)
+
+    with picture:
+        frame.rerun_alone(at_k)
 
     table = {"k": np.arange(1, selection.largest_k + 1), **tests}
     if training is not None:

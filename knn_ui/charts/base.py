@@ -17,9 +17,9 @@ INK = "#000037"  # Streamlit's stand-in for the theme's text colour
 def axis(title: str, **options: Any) -> dict[str, Any]:
     fonts = {
         "tickfont": {"size": 15, "color": INK},
-        "title": {"text": title, "font": {"size": 16, "color": INK}},
+        "title": {"text": title, "font": {"size": 16, "color": INK}, "standoff": 8},
     }
-    return {"fixedrange": True, "automargin": True, "zeroline": False} | fonts | options
+    return {"fixedrange": True, "automargin": False, "zeroline": False} | fonts | options
 
 
 def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
@@ -31,7 +31,10 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
         "font": {"size": 15},
         "itemsizing": "constant",
     }
-    usual = {"margin": {"l": 10, "r": 10, "t": 10, "b": 10}, "legend": legend, "dragmode": False}
+    # Room for numbered axes and a legend. Each time a margin has to grow, Plotly draws all again.
+    has_legend = any(trace.get("showlegend") for trace in traces)
+    margin = {"l": 80, "r": 10, "t": 42 if has_legend else 10, "b": 62}
+    usual = {"margin": margin, "legend": legend, "dragmode": False}
     return go.Figure(traces, usual | {"xaxis": x, "yaxis": y} | layout)
 
 

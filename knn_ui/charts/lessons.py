@@ -33,7 +33,7 @@ def column_shares(names: list[str], shares: np.ndarray) -> go.Figure:
         tickformat=".0%",
         tickvals=np.linspace(0, 1, 5),
     )
-    return figure([bars], x, axis("", autorange="reversed", dtick=1))
+    return figure([bars], x, axis("", autorange="reversed", dtick=1, automargin=True))
 
 
 def noise_curves(steps: Sequence[int], results: np.ndarray, chosen: int) -> go.Figure:

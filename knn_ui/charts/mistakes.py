@@ -40,7 +40,7 @@ def confusion(
         "tickvals": list(range(size)),
         "ticktext": [text.in_chart(n) for n in data.class_names],
     }
-    ticks = {"showgrid": False, "showticklabels": size <= 30} | names
+    ticks = {"showgrid": False, "showticklabels": size <= 30, "automargin": True} | names
     row, column = cell
     box = {
         "x0": column - 0.5,

@@ -101,7 +101,7 @@ def test_an_upload_stays_off_the_disk_and_leaves_with_its_visitor(visit, tmp_pat
     np.savez(tmp_path / "large.npz", X=pixels, y=np.arange(4000) % 2)
     with serve([*DASHBOARD, "--server.disconnectedSessionTTL", "2"]) as server:
         process = psutil.Process(server.pid)
-        visitor = visit("/explore?dataset=Your+own+data", server)
+        visitor = visit(OWN, server)
         written_before = process.io_counters().write_bytes
         visitor.upload("large.npz", (tmp_path / "large.npz").read_bytes())
         visitor.sees("3,000 training")
