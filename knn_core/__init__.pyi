@@ -5,6 +5,7 @@ from .errors import InputError as InputError
 from .evaluation import accuracy_by_k as accuracy_by_k
 from .evaluation import cross_validate as cross_validate
 from .evaluation import error_by_k as error_by_k
+from .features import Features as Features
 from .models import KNearestNeighbor as KNearestNeighbor
 from .models import KNearestNeighborRegressor as KNearestNeighborRegressor
 from .own_data.table import read_table as read_table

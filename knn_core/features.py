@@ -12,6 +12,7 @@ from knn_core.errors import InputError, check_choice, check_count
 from knn_core.progress import Progress, part, silent
 
 Transform = Callable[[np.ndarray], np.ndarray]
+USUAL_COMPONENTS = 30
 BLOCK_VALUES = 500_000  # transformed at a time
 PCA_VALUES = 50_000_000  # PCA is fitted on as many evenly spaced training rows as fit in this
 
@@ -19,7 +20,7 @@ PCA_VALUES = 50_000_000  # PCA is fitted on as many evenly spaced training rows 
 @dataclass(frozen=True)
 class Features:
     name: str = "raw"
-    components: int = 30  # for PCA
+    components: int | None = None  # for PCA; by default 30, or as many as there can be
 
     def __post_init__(self) -> None:
         check_choice("features", self.name, KINDS)
@@ -108,7 +109,9 @@ def _pca(data: Dataset, features: Features) -> Transform:
 
     count = check_count(
         "The number of components",
-        features.components,
+        min(USUAL_COMPONENTS, most_components(data))
+        if features.components is None
+        else features.components,
         1,
         most_components(data),
         "the training rows or their width, whichever is less",

@@ -1,7 +1,6 @@
 """Features that use the layout of an image. Each takes a stack of images."""
 
 import numpy as np
-from scipy import ndimage
 from skimage import feature
 
 
@@ -26,12 +25,13 @@ def deskew(images: np.ndarray) -> np.ndarray:
     """Shear each digit upright, and move its centre of mass to the middle column."""
     _, height, width = images.shape
     y, x = np.arange(height), np.arange(width)
-    upright = np.empty(images.shape, np.uint8)
-    for image, result in zip(images, upright, strict=True):
-        ink = image / max(1, image.sum())
-        mean_y, mean_x = ink.sum(axis=1) @ y, ink.sum(axis=0) @ x
-        slant = (y - mean_y) @ ink @ (x - mean_x) / max(1e-9, ink.sum(axis=1) @ (y - mean_y) ** 2)
-        shift = (0, mean_x - (width - 1) / 2 - slant * mean_y)
-        shear = np.array([[1, 0], [slant, 1]])
-        ndimage.affine_transform(image, shear, shift, output=result, order=1, mode="grid-constant")
-    return upright
+    ink = images / np.maximum(1, images.sum(axis=(1, 2), keepdims=True))
+    per_row, x_per_row = ink.sum(axis=2), ink @ x
+    down = y - per_row @ y[:, None]  # from the centre of mass
+    slant = np.vecdot(down, x_per_row) / np.maximum(1e-9, np.vecdot(down**2, per_row))
+    shift = slant[:, None] * down + x_per_row.sum(axis=1, keepdims=True) - (width - 1) / 2
+    # Each row of pixels slides sideways. Laid end to end with blanks between, all slide at once.
+    line = np.pad(images, [(0, 0), (0, 0), (1, 1)]).ravel()
+    starts = np.arange(1, len(line), width + 2).reshape(-1, height, 1)
+    places = starts + (x + shift[..., None]).clip(-1, width)
+    return np.rint(np.interp(places, np.arange(len(line)), line)).astype(np.uint8)

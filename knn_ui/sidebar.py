@@ -7,7 +7,7 @@ import streamlit as st
 from knn_core.dataset import Dataset
 from knn_core.datasets import catalog, download
 from knn_core.errors import InputError
-from knn_core.features import KINDS, Features, offered
+from knn_core.features import KINDS, USUAL_COMPONENTS, Features, offered
 from knn_ui import controls, text, visitor
 from knn_ui.cache import SHARED
 from knn_ui.frame import KEEP, progress_bar
@@ -142,4 +142,6 @@ def _features(whole: Dataset, n_train: int) -> Features:
     if name != "pca":
         return Features(name)
     most = min(200, whole.X_train.shape[1], max(1, n_train // 2))  # so that every fold can fit them
-    return Features(name, controls.whole_number("Components", 1, most, 30, "components"))
+    return Features(
+        name, controls.whole_number("Components", 1, most, USUAL_COMPONENTS, "components")
+    )

@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import numpy as np
 import pytest
+from scipy import ndimage
 from scipy.stats import binomtest
 from sklearn import metrics, model_selection, preprocessing
 from sklearn.decomposition import PCA
@@ -160,3 +161,25 @@ def test_the_map_is_pca(dataset):
 def test_bad_input_is_explained(dataset, call, message):
     with pytest.raises(InputError, match=message):
         call(dataset("wine"))
+
+
+def test_pca_by_default_takes_as_many_components_as_a_narrow_table_has(dataset):
+    wine = dataset("wine")
+    assert accuracy_by_k(wine, [5], features="pca") == accuracy_by_k(wine, [5])  # a rotation
+
+
+def test_deskewing_is_scipys_shear(dataset):
+    images = dataset("mnist-sample").X_test[:30].reshape(-1, 28, 28)
+    for image, upright in zip(images, deskew(images), strict=True):
+        y, x = ndimage.center_of_mass(image)
+        spread = np.cov(np.indices(image.shape).reshape(2, -1), aweights=image.ravel())
+        slant = spread[0, 1] / spread[0, 0]
+        expected = ndimage.affine_transform(
+            image / 1,
+            [[1, 0], [slant, 1]],
+            (0, x - 13.5 - slant * y),
+            order=1,
+            mode="grid-constant",
+        )
+        assert np.abs(upright - expected).max() < 0.501
+    assert not deskew(np.zeros((2, 8, 8), np.uint8)).any()

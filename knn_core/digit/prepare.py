@@ -8,7 +8,7 @@ from PIL import Image, ImageOps
 from knn_core import votes
 from knn_core.dataset import Dataset
 from knn_core.digit import redraw
-from knn_core.digit.ink import FAINTEST, NO_INK, find_ink, rim
+from knn_core.digit.ink import FAINTEST, find_ink, rim
 from knn_core.digit.strokes import isolate_digit
 from knn_core.errors import InputError
 from knn_core.files import Source
