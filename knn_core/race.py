@@ -18,6 +18,9 @@ LANES = {"Two loops": 2, "One loop": 1, "No loops": 0, "Tuned search": None}
 MOST_VALUES = 16_000_000  # in the training rows: CIFAR-10's 5,000 just fit
 MOST_PAIRS = 7_000_000  # all of optdigits just fits
 QUICK_SECONDS = 4
+REST_SECONDS = (
+    0.3  # before each lane, while the last one's bar and BLAS threads still use the cores
+)
 
 
 class Entry(NamedTuple):
@@ -56,6 +59,7 @@ def race(entry: Entry) -> Iterator[Lap | Finish]:
     for lane, loops in list(LANES.items())[:-1]:
         compute, dists, seconds[lane] = BY_LOOPS[loops or 0], np.empty((len(test), len(train))), 0.0
         compute(test[:1], train[:1], METRICS[metric])  # so that no import is timed
+        time.sleep(REST_SECONDS)
         # The looping lanes get the test rows in helpings, so that their bars can move.
         for rows in np.array_split(np.arange(len(test)), min(len(test), 100) if loops else 1):
             start = time.perf_counter()
@@ -96,7 +100,7 @@ def source(lane: str, metric: str) -> str:
 
 def _second_run(search: Callable[[], Neighbours]) -> tuple[Neighbours, float]:
     search()  # the first loads the compiled kernels
-    time.sleep(0.2)  # and the last lane's BLAS threads spin for a moment
+    time.sleep(REST_SECONDS)
     start = time.perf_counter()
     return search(), time.perf_counter() - start
 

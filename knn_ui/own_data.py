@@ -73,7 +73,7 @@ def _slot(files: dict[str, File], role: str, on_change: Callable[[], None]) -> N
         disabled=role == "test" and not files,
     )
     name = text.markdown(files[role].name) if role in files else ""
-    removed = name and st.button(f"Remove {name}", f"own remove {role}", type="tertiary")
+    removed = name and st.button(f"Remove {name}", f"own remove {role}", icon=":material/delete:")
     try:
         file = _read(upload, files["train"] if role == "test" else None) if upload else None
     except InputError as error:

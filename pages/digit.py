@@ -20,7 +20,8 @@ from knn_ui import neighbour_view as view
 from knn_ui.selection import Selection
 
 
-def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> None:
+def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> str:
+    """Returns the verdict alone, which a phone repeats above the pad."""
     data, metric, weights = selection.data, selection.metric, selection.weights
     key = hashlib.sha256(picture).digest(), selection.rows, clean
     with frame.progress_bar("Preparing the picture") as progress:
@@ -53,7 +54,8 @@ def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> No
             f"This is far from every training image: d = {text.number(nearest)}, while 99% of real "
             f"test images are within {text.number(reach)}. Do not trust the prediction."
         )
-    result = view.verdict(data, table, weights) + view.tally(data, table, weights)
+    verdict = view.verdict(data, table, weights)
+    result = verdict + view.tally(data, table, weights)
     clicks.clickable(
         view.flow(view.panel("", result, "vote"), view.panel("", comparison, "vote"))
         + view.flow(
@@ -63,6 +65,7 @@ def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> No
         "answer",
         lambda number: st.session_state.update(compared=number),
     )
+    return verdict
 
 
 with frame.page("digit") as beside_title:
@@ -75,13 +78,14 @@ with frame.page("digit") as beside_title:
     k = controls.k_slider(beside_title, selection.largest_k)
     left, right = st.columns([1, 2.5], gap="medium")
     with left:
+        above_pad = st.container(key="phone_only")
         picture, origin = picture_input.ask(data)
         clean = not data.digit_style or st.toggle(
             "Prepare the picture", True, key="prepare", **frame.KEEP
         )
     with right:
         try:
-            show_answer(selection, picture, clean, k)
+            above_pad.html(show_answer(selection, picture, clean, k))
         except InputError as error:
             frame.problem(error)
         st.caption(text.markdown(f"{origin}, searched in {selection.describe()}"))

@@ -6,7 +6,7 @@ import streamlit as st
 from knn_core import lessons
 from knn_core.features import KINDS
 from knn_core.progress import Progress
-from knn_ui import controls, frame, text
+from knn_ui import controls, frame, markup, text
 from knn_ui.cache import SHARED
 from knn_ui.charts import base
 from knn_ui.charts import lessons as charts
@@ -19,7 +19,7 @@ METHOD = (
 
 
 def say(readout: str, sentences: str) -> None:
-    st.html(f'<p class="readout">{readout}</p><p class="lead">{sentences}</p>')
+    st.html(markup.paragraph("readout", readout) + markup.paragraph("lead", sentences))
 
 
 def scale() -> None:
@@ -88,12 +88,12 @@ def indexes() -> None:
         "A KD-tree skips whole regions that are too far away, which wins in few dimensions. In "
         "many, the nearest point is not much nearer than the farthest, and nothing can be skipped.",
     )
-    base.show(
-        charts.index_curves(DIMENSIONS, [trials[step] for step in steps]),
-        "indexes",
-        "Times and distances",
-        375,
-    )
+    times, ratio = charts.index_curves(DIMENSIONS, [trials[step] for step in steps])
+    left, right = st.columns(2, gap="medium")
+    with left:
+        base.show(times, "times", "The time of each search", 375)
+    with right:
+        base.show(ratio, "ratio", "The nearest distance over the farthest", 375)
     st.caption(
         f"Timed just now: {lessons.QUERIES} queries among {lessons.POINTS:,} uniform points, "
         f"k = {lessons.K}, not counting set-up."

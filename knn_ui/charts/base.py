@@ -17,7 +17,7 @@ INK = "#000037"  # Streamlit's stand-in for the theme's text colour
 def axis(title: str, **options: Any) -> dict[str, Any]:
     fonts = {
         "tickfont": {"size": 15, "color": INK},
-        "title": {"text": title, "font": {"size": 16, "color": INK}, "standoff": 8},
+        "title": {"text": title, "font": {"size": 16, "color": INK}, "standoff": 16},
     }
     return {"fixedrange": True, "automargin": False, "zeroline": False} | fonts | options
 
@@ -33,7 +33,8 @@ def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: 
     }
     # Room for numbered axes and a legend. Each time a margin has to grow, Plotly draws all again.
     has_legend = any(trace.get("showlegend") for trace in traces)
-    margin = {"l": 80, "r": 10, "t": 42 if has_legend else 10, "b": 62}
+    left, bottom = (80, 68) if y.get("showticklabels", True) else (44, 44)
+    margin = {"l": left, "r": 10, "t": 42 if has_legend else 10, "b": bottom}
     usual = {"margin": margin, "legend": legend, "dragmode": False}
     return go.Figure(traces, usual | {"xaxis": x, "yaxis": y} | layout)
 

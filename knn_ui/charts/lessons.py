@@ -20,19 +20,15 @@ def column_shares(names: list[str], shares: np.ndarray) -> go.Figure:
         "type": "bar",
         "orientation": "h",
         "x": shares,
-        "y": [name.replace("_", " ") for name in names],
+        "y": [name.split("_of_diluted")[0].replace("_", " ") for name in names],
         "marker": {"color": colours.BLUE},
         "texttemplate": "%{x:.1%}",
         "textposition": "outside",
         "textfont": {"size": 15},
+        "cliponaxis": False,
         "hoverinfo": "skip",
     }
-    x = axis(
-        "Share of the squared distance between two wines",
-        range=[0, 1.15],
-        tickformat=".0%",
-        tickvals=np.linspace(0, 1, 5),
-    )
+    x = axis("Share of distance²", range=[0, 1.25], tickformat=".0%", tickvals=[0, 0.5, 1])
     return figure([bars], x, axis("", autorange="reversed", dtick=1, automargin=True))
 
 
@@ -47,19 +43,17 @@ def noise_curves(steps: Sequence[int], results: np.ndarray, chosen: int) -> go.F
     return figure(traces, x, y, shapes=[marked_k(steps.index(chosen))])
 
 
-def index_curves(steps: Sequence[int], trials: "list[IndexTrial]") -> go.Figure:
+def index_curves(steps: Sequence[int], trials: "list[IndexTrial]") -> tuple[go.Figure, go.Figure]:
+    """The times, and how much nearer the nearest point is than the farthest."""
     at = np.arange(len(steps))
     tree, brute, _, contrast = np.array(trials).T
-    traces = [
+    times = [
         line(at, 1000 * tree, "KD-tree", colours.BLUE, **DOTTED),
         line(at, 1000 * brute, "Brute force", colours.ORANGE, "dash", **DOTTED),
-        line(at, contrast, "", colours.PURPLE, xaxis="x2", yaxis="y2", **DOTTED),
     ]
+    ratio = line(at, contrast, "Mean over queries", colours.RED, **DOTTED)
     x = axis("Dimensions", tickvals=at, ticktext=steps, range=[-0.3, len(at) - 0.7])
-    return figure(
-        traces,
-        x | {"domain": [0, 0.52]},
-        axis("Time (ms, log scale)", type="log", dtick=1),
-        xaxis2=x | {"domain": [0.64, 1], "anchor": "y2"},
-        yaxis2=axis("Nearest ÷ farthest distance", range=[-0.03, 1], anchor="x2"),
+    return (
+        figure(times, x, axis("Time (ms, log scale)", type="log", dtick=1)),
+        figure([ratio], x, axis("Nearest ÷ farthest distance", range=[-0.03, 1])),
     )

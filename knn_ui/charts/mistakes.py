@@ -34,7 +34,7 @@ def confusion(
         "ygap": 2,
         "hoverinfo": "skip",
         "texttemplate": "%{text}" if size <= 20 else "",
-        "textfont": {"size": min(18, 150 // size), "color": INK},
+        "textfont": {"size": min(18, (125 if as_shares else 150) // size), "color": INK},
     }
     names = {
         "tickvals": list(range(size)),
@@ -56,7 +56,7 @@ def confusion(
 def _cell(value: float, as_share: bool) -> str:
     if not value:
         return ""
-    return (f"{value:.0%}" if value >= 0.005 else "&lt;1%") if as_share else str(value)
+    return (f"{value:.0%}" if value >= 0.01 else "&lt;1%") if as_share else str(value)
 
 
 def predicted_against_true(
