@@ -40,6 +40,8 @@ compiling.set()
 
 
 def navigation() -> st.Page:
+    # First, or the browser would fetch the page's own icon from Google for its tab.
+    st.set_page_config(page_icon="🔵", layout="wide", initial_sidebar_state=250)
     pages = [
         st.Page(
             f"pages/{address}.py", title=title, icon=f":material/{icon}:", default=address == "home"
@@ -54,7 +56,7 @@ def page(address: str) -> Iterator[DeltaGenerator]:
     """Draw the frame and the title. Gives the place beside the title, for the main control."""
     navigation()  # a link to a fresh server runs its page without dashboard.py
     title, _, question = PAGES[address]
-    st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", initial_sidebar_state=250)
+    st.set_page_config(f"{title} · kNN dashboard")
     st.html(STYLE)
     if "page" not in st.session_state:
         _drop_infinities()
