@@ -5,7 +5,7 @@ import zlib
 
 import numpy as np
 import pytest
-from PIL import Image, ImageOps
+from PIL import Image, ImageDraw, ImageOps
 
 from knn_core import InputError, KNearestNeighbor, classify_digit, load_dataset, pictures
 from knn_core.digit.examples import example
@@ -24,6 +24,25 @@ def test_scenes(scene):
     files = [saved(SCENES[scene](digit), compress_level=0) for digit in digits]
     for data in (OPTDIGITS, MNIST):
         assert [classify_digit(file, data).label for file in files] == digits
+
+
+@both
+def test_a_one_with_a_flag_and_a_foot(data):
+    page = Image.new("L", (280, 280), 255)
+    for stroke in ([(105, 55), (140, 40), (140, 240)], [(100, 240), (180, 240)]):
+        ImageDraw.Draw(page).line(stroke, 0, 14)
+    assert classify_digit(saved(page), data).label == 1
+
+
+def test_a_bold_eight_that_fills_its_picture():
+    page = Image.new("L", (100, 150), 255)
+    for box in ((4, 0, 95, 80), (0, 64, 99, 149)):
+        ImageDraw.Draw(page).ellipse(box, outline=0, width=18)
+    assert classify_digit(saved(page), MNIST).label == 8
+
+
+def test_a_lone_digit_in_a_screenshot():
+    assert classify_digit(saved(written(7, (1920, 1080), (900, 500, 32), 3)), MNIST).label == 7
 
 
 @both

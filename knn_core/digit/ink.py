@@ -66,8 +66,9 @@ def _paper(pixels: np.ndarray) -> np.ndarray:
     height, width = pixels.shape[:2]
     middle = pixels[height // 6 : height - height // 6 : 2, width // 6 : width - width // 6 : 2]
     edge, corners = np.median(rim(pixels), axis=0), pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
-    if np.ptp(corners, axis=0).max() < 10 and np.abs(corners[0] - edge).max() > 100:
-        return corners[0]  # a bold digit, cropped so tightly that it lines the edges
+    touched = np.mean(np.abs(rim(pixels) - corners[0]).max(axis=1) > 100) > 0.05
+    if touched and np.ptp(corners, axis=0).max() < 10:
+        return corners[0]  # a digit that is cropped so tightly that it lines the edges
     shared = np.mean(np.abs(middle - edge).max(axis=2) < 25) > 0.25
     return edge if shared else np.median(middle, axis=(0, 1))
 

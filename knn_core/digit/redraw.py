@@ -19,9 +19,10 @@ class Style(NamedTuple):
     digit: int  # the digit's longer side
     pen: float  # the stroke's width
     fills_height: bool  # stretched to the frame's height, or else centred on its mass
+    broad: float  # how many times broader than the pen its 1s often are
 
 
-STYLES = {"mnist": Style(28, 20, 2.4, False), "optdigits": Style(32, 32, 4.8, True)}
+STYLES = {"mnist": Style(28, 20, 2.4, False, 1), "optdigits": Style(32, 32, 4.8, True, 1.7)}
 
 
 def centre_line(digit: np.ndarray) -> np.ndarray:
@@ -39,12 +40,13 @@ def centre_line(digit: np.ndarray) -> np.ndarray:
 def drafts(line: np.ndarray, style: Style) -> np.ndarray:
     """The line in the frame, DRAFTS times over, as hands vary: leaning, wider, narrower, bent."""
     y, x = _upright(line)
+    breadths = np.resize([1, style.broad if x.std() < NARROW[0] * y.std() else 1], DRAFTS)
     slant, widen, turn, bend, taper, curve, right, down = _variations().T[:, :, None]
     x, y = (
         x * np.exp(0.36 * widen) * (1 + 0.3 * taper * y)
         - (USUAL_SLANT + 0.35 * slant) * y
         + 0.05 * curve * y**2,
-        y + 0.07 * turn * x + 0.1 * bend * y**2,
+        y + 0.07 * turn * x + 0.25 * bend * y**2,
     )
     height, width = (np.ptp(values, axis=1, keepdims=True) + 1e-3 for values in (y, x))
     room, longer = style.digit - style.pen, np.maximum(height, width)
@@ -54,7 +56,7 @@ def drafts(line: np.ndarray, style: Style) -> np.ndarray:
     else:
         x = (x - x.mean(axis=1, keepdims=True)) * room / longer + style.side / 2
         y = (y - y.mean(axis=1, keepdims=True)) * room / longer + style.side / 2 + down / 2
-    return np.array([_inked(*path, style) for path in zip(y, x + right / 2, strict=True)])
+    return np.array([_inked(*path, style) for path in zip(y, x + right / 2, breadths, strict=True)])
 
 
 def block_counts(bitmaps: np.ndarray) -> np.ndarray:
@@ -77,9 +79,9 @@ def _variations() -> np.ndarray:
     return 2 * ((0.5 + np.outer(np.arange(DRAFTS), np.sqrt([2, 3, 5, 7, 11, 13, 17, 19]))) % 1) - 1
 
 
-def _inked(y: np.ndarray, x: np.ndarray, style: Style) -> np.ndarray:
+def _inked(y: np.ndarray, x: np.ndarray, breadth: float, style: Style) -> np.ndarray:
     """From 0 to 1: full ink within half a pen of any point, with a soft edge."""
     grid = np.arange(style.side, dtype=np.float32)
     down, across = ((grid - values.astype(np.float32)[:, None]) ** 2 for values in (y, x))
-    distance = np.sqrt((down[:, :, None] + across[:, None]).min(axis=0))
+    distance = np.sqrt((down[:, :, None] + across[:, None] / float(breadth) ** 2).min(axis=0))
     return np.clip((style.pen / 2 - distance) / 1.2 + 0.5, 0, 1)

@@ -53,6 +53,8 @@ def _rules(ink: np.ndarray, faintest: float) -> np.ndarray:
 
 def _are_rules(lines: np.ndarray, ink: np.ndarray) -> bool:
     """More lines than any digit has, or one from edge to edge past a much narrower digit."""
+    if _thickness(lines) > max(8, len(ink) / 20):  # the bars of a bold digit, tightly cropped
+        return False
     crossings = _crossings(lines)
     if np.mean(crossings >= 4) > 0.3:
         return True

@@ -35,7 +35,7 @@ def isolate_digit(ink: np.ndarray) -> np.ndarray:
     labels, marks = _marks(ink, 0.25)
     strength = np.percentile(ink[labels == marks[0].number], 90)
     labels, marks = _marks(np.minimum(ink / strength, 1), 0.3)
-    if _is_speck(marks[0], labels):
+    if _is_speck(marks[0], labels, alone=len(marks) == 1):
         raise InputError(NO_INK)
     digit = _gather(marks)
     start = np.min([mark.start for mark in digit], axis=0)
@@ -71,10 +71,10 @@ def _marks(ink: np.ndarray, threshold: float) -> tuple[np.ndarray, list[Mark]]:
     return labels, [mark for mark in marks if not _is_frame(mark, marks, labels)]
 
 
-def _is_speck(mark: Mark, labels: np.ndarray) -> bool:
+def _is_speck(mark: Mark, labels: np.ndarray, alone: bool) -> bool:
     """Whether it is tiny, or else small and too solid for a pen's stroke."""
     share = mark.size.max() / max(labels.shape)
-    if mark.size.max() < 4 or share < 0.02:
+    if mark.size.max() < 4 or share < (0.01 if alone else 0.02):
         return True
     if share > 0.2:
         return False
