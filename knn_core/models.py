@@ -29,6 +29,8 @@ class NeighborModel:
                 f"X has {len(index.rows)} rows, but y has the shape {labels.shape}. "
                 "Give a flat list with one label per row."
             )
+        if labels.dtype.kind in "fOU":
+            _check_complete(labels if labels.dtype.kind == "f" else np.asarray(y, object))
         self._remember(labels)
         self._index = index
         return self
@@ -85,8 +87,6 @@ class KNearestNeighbor(NeighborModel):
     """Predicts the label with most votes among the k nearest rows; in a tie, the smallest."""
 
     def _remember(self, y: np.ndarray) -> None:
-        if (missing := np.flatnonzero(y != y)).size:
-            raise InputError(f"y has NaN in row {missing[0]}. Label that row or remove it.")
         try:
             self._classes, self._codes = np.unique(y, return_inverse=True)
         except TypeError as error:
@@ -104,3 +104,10 @@ class KNearestNeighborRegressor(NeighborModel):
 
     def _answer(self, table: Neighbours) -> np.ndarray:
         return votes.mean(table, self._values, self.weights)
+
+
+def _check_complete(y: np.ndarray) -> None:
+    from pandas import isna
+
+    if (missing := np.flatnonzero(isna(y))).size:
+        raise InputError(f"y has None or NaN in row {missing[0]}. Label that row or remove it.")

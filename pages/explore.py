@@ -1,11 +1,13 @@
 """Images, counts and means per class; for a table, a scatter plot."""
 
+from typing import Any
+
 import numpy as np
 import streamlit as st
 
 from knn_core.dataset import Dataset, class_means
 from knn_ui import colours, frame, markup, sidebar, text
-from knn_ui.charts.base import axis, by_label, figure, show
+from knn_ui.charts.base import axis, by_label, class_ticks, figure, show
 from knn_ui.selection import Selection
 
 MOST_POINTS = 2000
@@ -50,34 +52,40 @@ def show_images(data: Dataset, means: np.ndarray, count: int, shuffle: int) -> N
 
 
 def table_controls(data: Dataset) -> list[int]:
-    names = data.feature_names
+    """The columns to draw. The one after the features is the target."""
+    names = [*data.feature_names, data.target_name]
+    usual = {"Across": 0, "Up": len(names) - 1 if data.is_regression else 1}
     return [
-        names.index(
-            place.selectbox(
-                label, names, min(usual, len(names) - 1), key=label.lower(), **frame.KEEP
-            )
-        )
-        for usual, (place, label) in enumerate(zip(st.columns(2), ("Across", "Up"), strict=True))
+        names.index(place.selectbox(label, names, usual[label], key=label.lower(), **frame.KEEP))
+        for place, label in zip(st.columns(2), usual, strict=True)
     ]
 
 
+def column_and_axis(data: Dataset, column: int) -> tuple[np.ndarray, dict[str, Any]]:
+    if column < len(data.feature_names):
+        return data.X_train[:MOST_POINTS, column], axis(text.in_chart(data.feature_names[column]))
+    y, title = data.y_train[:MOST_POINTS], text.in_chart(data.target_name)
+    if data.is_regression:
+        return y, axis(title)
+    apart = np.random.default_rng(0).uniform(-0.25, 0.25, len(y))  # or equal rows would hide
+    return y + apart, axis(title, **class_ticks(data))
+
+
 def show_table(data: Dataset, means: np.ndarray, columns: list[int]) -> None:
-    dots = by_label(
-        data, data.X_train[:MOST_POINTS, columns], data.y_train[:MOST_POINTS], size=10, opacity=0.8
-    )
-    x, y = (axis(text.in_chart(data.feature_names[column])) for column in columns)
+    values, (x, y) = zip(*(column_and_axis(data, column) for column in columns), strict=True)
+    dots = by_label(data, np.transpose(values), data.y_train[:MOST_POINTS], size=10, opacity=0.8)
     show(figure(dots, x, y), "scatter", "The training rows on two columns", 380)
     if len(data.X_train) > MOST_POINTS:
         st.caption(f"The first {MOST_POINTS:,} training rows are drawn.")
     if not data.is_regression:
         lines = (
             [
-                markup.label(data, y),
+                markup.label(data, label),
                 f"{train:,}",
                 f"{test:,}",
-                *(markup.values(means[y]) if train else []),
+                *(markup.values(means[label]) if train else []),
             ]
-            for y, (train, test) in enumerate(zip(*counts_of(data), strict=True))
+            for label, (train, test) in enumerate(zip(*counts_of(data), strict=True))
         )
         st.html(
             markup.table(["class means", "training", "test", *markup.column_names(data)], lines)

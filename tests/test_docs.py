@@ -18,7 +18,8 @@ def test_the_python_examples():
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages(page):
     for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        assert (target := page.parent / name).exists()
+        target = page.parent / name
+        assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))
             assert anchor in [heading.lower().replace(" ", "-") for heading in headings]

@@ -1,6 +1,7 @@
 """The classifier and the regressor: scikit-learn's answers, the rules, and awkward numbers."""
 
 import numpy as np
+import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
@@ -134,3 +135,17 @@ def test_no_queries_give_no_predictions(loops):
 def test_bad_input_is_explained(call, message):
     with pytest.raises(InputError, match=message):
         call()
+
+
+def test_a_frame_with_its_columns_in_another_order():
+    frame = pd.DataFrame({"a": [0, 1], "b": [5, 3]})
+    model = KNearestNeighbor().train(frame, ["x", "y"])
+    assert model.predict(frame).tolist() == model.predict(frame.to_numpy()).tolist() == ["x", "y"]
+    with pytest.raises(InputError, match="“b” where the training rows have “a”"):
+        model.predict(frame[["b", "a"]])
+
+
+@pytest.mark.parametrize("y", [["a", np.nan], ["a", None], pd.Series(["a", None], dtype="string")])
+def test_a_missing_label_among_words(y):
+    with pytest.raises(InputError, match="row 1"):
+        KNearestNeighbor().train([[0], [1]], y)

@@ -54,6 +54,19 @@ SAVED_AS = {
     "semicolons and decimal commas": csv(flowers(), sep=";", decimal=","),
     "quoted decimal commas": csv(flowers(), decimal=","),
     "thousands": csv(flowers().assign(weight=flowers().weight.map("{:,}".format))),
+    "points for thousands": csv(
+        flowers().assign(
+            weight=flowers().weight.map(lambda w: f"{w:_}".translate({46: 44, 95: 46}))
+        ),
+        sep=";",
+        decimal=",",
+    ),
+    "separated by spaces": csv(flowers(), sep=" "),
+    "currency": csv(flowers().assign(weight=flowers().weight.map("{} €".format))),
+    "a source below": CLEAN + "\nSource: our garden\n",
+    "averages": CLEAN + f"{flowers().length.mean()},,average\n",
+    "serial numbers": csv(flowers().assign(studentno=np.arange(24)[::-1] * 37 + 4_100_000)),
+    "codes": csv(flowers().assign(ticket=[f"PC {i}" if i % 4 == 0 else i**3 for i in range(24)])),
     "tabs": csv(flowers(), sep="\t"),
     "byte-order mark": CLEAN.encode("utf-8-sig"),
     "Windows": CLEAN.replace("\n", "\r\n").encode("cp1252"),
@@ -114,6 +127,39 @@ def test_class_names_that_look_like_other_things():
     assert read(csv(flowers(["1", "2", "3+"])), "kind").class_names == ["1", "2", "3+"]
 
 
+def test_class_names_that_look_like_a_header_or_a_summary():
+    for names in (["digit", "letter", "symbol"], ["target", "x", "y"]):
+        data = read(csv(flowers(names)))
+        assert (data.class_names, len(data.X_train), data.notes) == (names, 18, [])
+    assert "average" in read(CLEAN + "0.1,9,average\n").class_names
+
+
+def test_a_rare_na_is_a_missing_label():
+    data = read(CLEAN + "1,2,NA\n")
+    assert len(data.class_names) == 3 and "“kind” is empty in row 26" in data.notes[0]
+
+
+def test_round_thousands_beside_decimal_commas():
+    data = read("mark;pay;kind\n" + "1,5;950;a\n2,5;3.100;b\n" * 3)
+    assert set(data.X_train[:, 1]) == {950, 3100}
+
+
+@pytest.mark.parametrize("names", [["2019", "2020", "2021"], ["400", "450", "500"], list("012")])
+def test_a_header_of_numbers(names):
+    frame = flowers().assign(more=flowers().length * 2).iloc[:, [0, 1, 3, 2]]
+    data = read(csv(frame, header=[*names, "kind"]))
+    assert (data.feature_names, len(data.class_names)) == (names, 3)
+
+
+def test_the_target_is_found_in_the_first_column():
+    assert read(csv(flowers().iloc[:, ::-1], header=["kind", "x", "y"])).target_name == "kind"
+    assert read(csv(flowers([1, 2, 3]).iloc[:, ::-1])).target_name == "kind"
+
+
+def test_a_guessed_encoding_is_named():
+    assert "Windows-1252" in read(CLEAN.encode("cp1252")).notes[0]
+
+
 def test_a_continuous_target_gives_regression():
     data = read(CLEAN, "length")
     assert data.is_regression and data.feature_names == ["weight"]
@@ -172,7 +218,7 @@ def far_cell():
         (CLEAN + '1,5,"rose\n', "never closed"),
         (CLEAN + "1,5,Rose\n", "both “Rose” and “rose”"),
         ("a;kind\n" + "1,234;x\n2,500;y\n" * 3, "Row 2, column “a”.*decimals or thousands"),
-        ("a;b;kind\n" + "1.234;0,5;x\n2.500;1,25;y\n" * 3, "decimals or thousands"),
+        ("a;b;kind\n" + "1.200;950;x\n2.500;870;y\n" * 3, "decimals or thousands"),
         ("a,label\n1,x\n2,y\n", "Only 2 usable rows"),
         (saved(Image.new("L", (9, 9))), "not a table"),
         (xlsx(flowers())[:900], "cut short"),
@@ -231,6 +277,24 @@ def test_mixed_sizes_broken_images_and_a_test_folder():
     assert "bad.jpg" in data.notes[0] and accuracy_by_k(data, [1])[0] == 1
 
 
+@pytest.mark.parametrize(
+    "train, test",
+    [
+        ("training_set/", "test_set/"),
+        ("a/seg_train/seg_train/", "a/seg_test/seg_test/"),
+        ("Train/", "dev/"),
+    ],
+)
+def test_split_folders_by_other_names(train, test):
+    data = uploaded(zipped(swatches(train) | swatches(test)))
+    assert (data.class_names, len(data.X_train), len(data.X_test)) == (["rød", "蓝"], 8, 8)
+
+
+def test_a_class_called_train():
+    files = {name.replace("蓝", "train"): image for name, image in swatches("vehicles/").items()}
+    assert uploaded(zipped(files)).class_names == ["rød", "train"]
+
+
 def npz(**arrays):
     file = io.BytesIO()
     np.savez(file, **arrays)
@@ -241,7 +305,8 @@ def test_arrays():
     X, y = np.random.default_rng(0).random((12, 3, 9, 8)), np.array(["a", "b"] * 6)
     images = uploaded(npz(x_train=X, y_train=y, x_test=X[:2], y_test=y[:2]))
     assert images.X_test[0].reshape(images.image_shape)[4, 5, 1] == round(255 * X[0, 1, 4, 5])
-    table = uploaded(npz(X=X[:, 0, 0], y=X[:, 1, 1, 1]))
+    table = uploaded(npz(X=X[:, 0, 0], y=X[:, 1, 1, 1], extra=y))
+    assert "Left out extra" in table.notes[0]
     assert table.is_regression and table.image_shape is None
 
 

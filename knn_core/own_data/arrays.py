@@ -12,6 +12,7 @@ from knn_core.own_data.text import listed
 TRAINING = [
     ("x_train", "y_train"),
     ("train_images", "train_labels"),
+    ("train_x", "train_y"),
     ("x", "y"),
     ("images", "labels"),
     ("data", "target"),
@@ -19,13 +20,19 @@ TRAINING = [
     ("features", "labels"),
     ("arr_0", "arr_1"),
 ]
-TEST = [("x_test", "y_test"), ("test_images", "test_labels")]
+TEST = [
+    ("x_test", "y_test"),
+    ("test_images", "test_labels"),
+    ("test_x", "test_y"),
+    ("x_val", "y_val"),
+    ("arr_2", "arr_3"),
+]
 
 
 def read_arrays(archive: zipfile.ZipFile) -> Examples:
     members = {name.removesuffix(".npy").lower(): name for name in archive.namelist()}
     pairs = [
-        _examples(*(_array(archive, members[name]) for name in found[0]))
+        found[0]
         for names in (TRAINING, TEST)
         if (found := [pair for pair in names if set(pair) <= set(members)])
     ]
@@ -34,7 +41,10 @@ def read_arrays(archive: zipfile.ZipFile) -> Examples:
             f"The .npz holds {listed(list(members))}. Name its arrays X and y, "
             "or X_train, y_train, X_test and y_test."
         )
-    return pairs[0].with_test(pairs[1]) if len(pairs) == 2 else pairs[0]
+    train, *test = (_examples(*(_array(archive, members[n]) for n in pair)) for pair in pairs)
+    if unused := [name for name in members if not any(name in pair for pair in pairs)]:
+        train.notes.append(f"Left out {listed(unused)}: a test set is named X_test and y_test.")
+    return train.with_test(test[0]) if test else train
 
 
 def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:

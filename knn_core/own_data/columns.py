@@ -14,8 +14,9 @@ from knn_core.own_data.numbers import is_missing
 from knn_core.own_data.text import folded, listed
 
 ID_NAME = re.compile(
-    r"(?i:(^|[\W_])(id|idx|index|row|no|nr|number|unnamed: 0)\W*$|^id[\W_]|^#$)|[a-z]I[dD]$"
+    r"(?i:(^|[\W_])id\W*$|^id[\W_]|^(idx|index|row|no|nr|#|unnamed: 0)\W*$)|[a-z]I[dD]$"
 )
+SERIAL_NAME = re.compile(r"(id|index|no|nr|number|nummer|^column 1)\W*$", re.IGNORECASE)
 PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
 Numbers = dict[str, pd.Series]
 
@@ -46,17 +47,18 @@ def guess_target(cells: pd.DataFrame, numbers: Numbers) -> str:
     def has_classes(name: str) -> bool:
         shares = cells[name].value_counts(normalize=True)
         amounts = name in numbers and is_continuous(numbers[name].dropna().to_numpy())
-        return 1 < len(shares) <= max(2, len(cells) / 2) and shares.iloc[0] < 0.9 and not amounts
+        return 1 < len(shares) <= max(3, len(cells) / 2) and shares.iloc[0] < 0.9 and not amounts
 
-    for word in TARGET_NAMES:
-        if word in by_folded and (word != "y" or not has_classes(names[-1])):
-            return str(by_folded[word])
     text = [name for name in names if name not in numbers]
-    unnamed_first = [name for name in names[:1] if name in ("column 1", "0")]
-    candidates = [*text[::-1][:1], names[-1], *text[::-1], *unnamed_first]
+    for word in TARGET_NAMES:
+        if word in by_folded and (word != "y" or not any(map(has_classes, [names[-1], *text]))):
+            return str(by_folded[word])
     if names[-1] in numbers and has_classes(names[-1]) and numbers[names[-1]].nunique() <= 3:
         return str(names[-1])
-    return str(next(filter(has_classes, candidates), names[-1]))
+    first = names[0]
+    leads = first in ("column 1", "0") or cells[first].is_monotonic_increasing  # sorted by class
+    candidates = [*text[::-1][:1], names[-1], *text[::-1], *[first] * leads]
+    return str(next(filter(has_classes, candidates), [first, *numbers][-1]))
 
 
 def assign_roles(
@@ -92,14 +94,17 @@ def assign_roles(
 
 
 def _is_id(name: str, column: pd.Series) -> bool:
-    if not (ID_NAME.search(name) or name == "column 1" or column.is_monotonic_increasing):
+    """By its name, as a long serial number, or because it counts the rows."""
+    if not (ID_NAME.search(name) or SERIAL_NAME.search(name) or column.is_monotonic_increasing):
         return False
     values = column.dropna().to_numpy(np.float64)
     if len(values) < 3 or np.any(values % 1):
         return False
-    steps, distinct = np.diff(values), len(np.unique(values)) / len(values)
+    steps, distinct = np.diff(values), len(np.unique(values)) / len(values) > 0.8
     if ID_NAME.search(name):
-        return distinct > 0.8 or folded(name).endswith((" id", "_id")) or folded(name) == "id"
-    return bool(
-        np.all(steps > 0) and np.mean(steps == 1) > 0.8 and values[0] <= 1 and len(values) > 5
-    )
+        return distinct or folded(name).endswith((" id", "_id")) or folded(name) == "id"
+    counts = np.all(steps > 0) and np.mean(steps == 1) > 0.8 and len(values) > 5
+    if SERIAL_NAME.search(name) and name != "column 1":
+        return bool(counts or (distinct and np.median(values) >= 10_000))
+    is_serial = name == "column 1" and distinct and np.median(values) >= 500_000
+    return bool(is_serial or (counts and values[0] <= 1))

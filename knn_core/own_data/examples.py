@@ -55,7 +55,9 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
     if len(X) < 4 or np.count_nonzero(~examples.is_test) < 2:
         raise InputError(f"Only {len(X)} usable rows were found; 4 are needed. {' '.join(notes)}")
     if regression is None:
-        regression = is_continuous(labels)
+        named = folded(examples.target_name) in ("class", "label") and labels.dtype.kind in "iu"
+        repeats = len(set(labels)) <= min(limits.CLASSES, len(labels) / 2)
+        regression = is_continuous(labels) and not (named and repeats)
     if regression and labels.dtype.kind not in "iuf":
         raise InputError(f"“{examples.target_name}” is text. Choose numbers to predict an amount.")
     y, names = (labels.astype(np.float64), []) if regression else _classes(examples)

@@ -10,7 +10,17 @@ from knn_core.errors import InputError
 from knn_core.own_data.numbers import MISSING
 from knn_core.own_data.text import folded, listed, tidy
 
-TARGET_NAMES = ["label", "target", "class", "species", "digit", "outcome", "diagnosis", "y"]
+TARGET_NAMES = [
+    "label",
+    "target",
+    "class",
+    "species",
+    "digit",
+    "outcome",
+    "diagnosis",
+    "survived",
+    "y",
+]
 NUMBER_LIKE = re.compile(
     r"[-+−($€£]?[.,]?\d[\d.,\s]*(e[-+]?\d+)?[-)%€ ]*|true|false", re.IGNORECASE
 )
@@ -50,10 +60,12 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
     if not len(with_numbers) or filled.sum(axis=1).max() < 2:
         raise InputError(
             "No rows of numbers were found. A table needs a column of numbers and a target, "
-            "separated by commas, semicolons or tabs."
+            "separated by commas, semicolons, tabs or spaces."
         )
     body = with_numbers[len(with_numbers) // 2 :]
     columns = numeric[body].mean(axis=0) >= 0.5
+    occurrences = Counter(cell for row in rows for cell in row)
+    has_fractions = any(re.fullmatch(r"\d*[.,]\d+", cell) for cell in occurrences)
     for i in with_numbers:
         words = [
             cell
@@ -61,9 +73,10 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
             if not number and cell.lower() not in MISSING
         ]
         numbers = [cell for cell, number in zip(rows[i], numeric[i], strict=True) if number]
+        lone = [word for word in words if occurrences[word] == 1]  # a class's name comes again
         is_header = (
-            any(folded(word) in (*TARGET_NAMES[:-1], folded(target or "")) for word in words)
-            or (len(numbers) > 3 and numbers[0] == "0" and _counts_up(numbers))
+            any(folded(word) in (*TARGET_NAMES[:-1], folded(target or "")) for word in lone)
+            or (lone == words and _names_columns(numbers, bool(words) or has_fractions))
             or len(words) > (~columns).sum() + columns.sum() / 2
         )
         is_title = filled[i].sum() <= np.median(filled[body].sum(axis=1)) / 2
@@ -73,6 +86,16 @@ def _first_data_row(rows: list[list[str]], target: str | None) -> int:
         if not is_header and not is_title and numeric[i][columns].any():
             return int(i)
     raise InputError("The table has a header but no rows of data. Add them and save it again.")
+
+
+def _names_columns(numbers: list[str], stands_out: bool) -> bool:
+    """Whether they rise evenly, as years, wavelengths and the column numbers of pandas do."""
+    if len(numbers) < 3 or not all(number.isdecimal() for number in numbers):
+        return False
+    steps = set(np.diff([float(number) for number in numbers]))
+    from_zero, large = numbers[0] == "0" and steps == {1}, float(numbers[0]) >= 100
+    even = len(steps) == 1 and min(steps) > 0
+    return (from_zero and len(numbers) > 3) or (even and stands_out and (from_zero or large))
 
 
 def _counts_up(cells: list[str]) -> bool:

@@ -1,6 +1,7 @@
 """A ZIP with one folder of images per class, perhaps under `train` and `test`."""
 
 import math
+import re
 import zipfile
 from pathlib import PurePosixPath
 
@@ -16,8 +17,9 @@ from knn_core.progress import Progress
 
 LARGEST_KEPT = 64  # images of one size up to this keep it
 COMMON_SIDE = 32  # all others are cropped square and resized to this
-TEST_FOLDERS = {"test", "testing", "val", "valid", "validation"}
-SPLIT_FOLDERS = {"train", "training", *TEST_FOLDERS}
+SPLIT_FOLDER = re.compile(
+    r"(?<![a-z])(train(?:ing)?|test(?:ing)?|val(?:id|idation)?|dev|eval)(?:set|data)?(?![a-z])"
+)
 
 
 def read_folders(
@@ -28,10 +30,7 @@ def read_folders(
     left_out = [path.name for path in paths if path.suffix[1:].lower() not in ENDINGS]
     paths = {path: member for path, member in paths.items() if path.suffix[1:].lower() in ENDINGS}
     limits.check_limit(len(paths), limits.IMAGES, "images", "Keep a sample of them")
-    folders = {
-        path: [f for f in path.parent.parts if f.lower() not in SPLIT_FOLDERS] for path in paths
-    }
-    wrapping = _shared_depth(list(folders.values()))
+    places = _places(list(paths))
 
     images, labels, is_test, sizes = [], [], [], set()
     for done, (path, member) in enumerate(paths.items()):
@@ -39,8 +38,8 @@ def read_folders(
         with limits.unpacking(path.name):
             content = archive.read(member)
         try:
-            label, image = folders[path][wrapping], open_picture(content, 2 * LARGEST_KEPT)
-        except (IndexError, InputError):
+            (label, tests), image = places[path], open_picture(content, 2 * LARGEST_KEPT)
+        except (KeyError, InputError):
             left_out.append(path.name)
             continue
         sizes.add(image.size)
@@ -50,7 +49,7 @@ def read_folders(
             )
         images.append(np.asarray(image))
         labels.append(label)
-        is_test.append(any(folder.lower() in TEST_FOLDERS for folder in path.parent.parts))
+        is_test.append(tests)
     if not images:
         raise InputError(
             "The ZIP has no readable images in class folders. Pack one folder per class, "
@@ -89,11 +88,18 @@ def _visible_files(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipI
     return dict(sorted(files.items()))
 
 
-def _shared_depth(folders: list[list[str]]) -> int:
-    """How many wrapping folders lie above the classes."""
-    depth = 0
-    while len({parts[depth] for parts in folders if len(parts) > depth}) == 1 and any(
-        len(parts) > depth + 1 for parts in folders
-    ):
-        depth += 1
-    return depth
+def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, tuple[str, bool]]:
+    """The class of each image that has one, and whether it is a test image."""
+    below = {path: (path.parent.parts, False) for path in paths}
+    while True:  # peel off wrapping folders and split folders, down to the classes
+        tops = {path: parts[0] for path, (parts, _) in below.items() if parts}
+        splits = {path: SPLIT_FOLDER.search(top.lower()) for path, top in tops.items()}
+        is_split = sum(map(bool, splits.values())) > len(tops) / 2  # a class may be called "train"
+        goes_deeper = any(len(parts) > 1 for parts, _ in below.values())
+        if not goes_deeper or not (is_split or len(set(tops.values())) == 1):
+            return {path: (top, below[path][1]) for path, top in tops.items()}
+        below = {
+            path: (below[path][0][1:], "train" not in split[1] if split else below[path][1])
+            for path, split in splits.items()
+            if split or not is_split
+        }

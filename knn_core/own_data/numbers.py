@@ -31,25 +31,21 @@ def numeric_columns(cells: pd.DataFrame) -> dict[str, pd.Series]:
             numbers[str(name)] = column
         else:
             text = column.str.normalize("NFKC").str.replace("−", "-").str.lower()
+            text = text.str.replace(r"^[$€£] ?| ?[$€£%]$", "", regex=True)
             text = text.str.replace(r"^\((.+)\)$|^(.+)-$", r"-\1\2", regex=True)  # as in accounts
             text = text.replace({"true": "1", "false": "0"})
             point, comma = _parsed(text, ".", ","), _parsed(text, ",", ".")
-            if (point.notna() | comma.notna()).sum() > (~is_missing(column)).sum() / 2:
+            if _has_only_slips(column, point.notna() | comma.notna()):
                 readings[str(name)] = point, comma
     # A number that can be read in only one way tells how the file writes all of them.
-    fractions = {
-        name: n for name, n in numbers.items() if n.dtype.kind == "f" and (n % 1 > 0).any()
-    }
+    has_fractions = any(n.dtype.kind == "f" and (n % 1).any() for n in numbers.values())
     says_comma = any((p.isna() & c.notna()).any() for p, c in readings.values())
     says_point = any((c.isna() & p.notna()).any() for p, c in readings.values())
     for name, (point, comma) in readings.items():
         unclear = point.notna() & comma.notna() & (point != comma)
-        if unclear.any() and says_comma == (says_point or bool(fractions)):
+        if unclear.any() and says_comma == (says_point or has_fractions):
             raise _ambiguous(cells, name, unclear.idxmax())
         numbers[name] = comma.fillna(point) if says_comma else point.fillna(comma)
-    for name, column in fractions.items() if says_comma else ():
-        if ((column * 100).round(6) % 1 > 0).any() and not ((column * 1000).round(6) % 1 > 0).any():
-            raise _ambiguous(cells, name, ((column * 100).round(6) % 1 > 0).idxmax())
     return {str(name): numbers[str(name)] for name in cells.columns if name in numbers}
 
 
@@ -60,7 +56,7 @@ def check_numbers(cells: pd.Series, numbers: pd.Series) -> None:
         row = wrong.idxmax()
         raise InputError(
             f"Row {row}, column “{cells.name}” has “{cells[row]}”, which is not a usable number. "
-            "Correct that cell or empty it."
+            "Correct or empty that cell, or leave the column out."
         )
 
 
@@ -68,6 +64,12 @@ def is_missing(cells: pd.Series) -> pd.Series:
     if pd.api.types.is_numeric_dtype(cells):
         return cells.isna()
     return cells.isna() | cells.str.lower().isin(MISSING)
+
+
+def _has_only_slips(cells: pd.Series, readable: pd.Series) -> bool:
+    """Whether its few words are typing errors. Many different ones make it a column of codes."""
+    words = cells[~readable & ~is_missing(cells)]
+    return len(words) < readable.sum() and words.nunique() <= max(2, len(cells) / 20)
 
 
 def _parsed(text: pd.Series, point: str, thousands: str) -> pd.Series:

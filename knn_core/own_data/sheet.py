@@ -6,6 +6,7 @@ import re
 import warnings
 from dataclasses import dataclass
 from itertools import islice
+from typing import Any
 
 import clevercsv
 import numpy as np
@@ -18,6 +19,7 @@ from knn_core.own_data.header import Layout, find_layout
 from knn_core.own_data.text import encoding_of, tidy
 
 HEAD_ROWS = 60
+DECIMAL_COMMA = re.compile(r"[-+]?[\d.]*,\d+")
 NOT_A_TABLE = "This file is not a table that can be read. Save it as CSV, TSV or .xlsx."
 
 
@@ -53,8 +55,9 @@ def _read_text(content: bytes, target: str | None) -> tuple[pd.DataFrame, Layout
     limits.check_shape(0, max(line.count(mark) for line in lines for mark in ",;\t"))
     sample = "\n".join([line for line in lines if line.strip()][-20:])
     try:
-        dialect = clevercsv.Detector().detect(sample[-50_000:], delimiters=list(",;\t|"))
-        separator = (dialect and dialect.delimiter) or ","
+        marks = [mark for mark in ",;\t|" if mark in sample] or [" "]
+        dialect = clevercsv.Detector().detect(sample[-50_000:], delimiters=marks)
+        separator = (dialect and dialect.delimiter) or marks[0]
         reader = csv.reader(
             (f"{line}\n" for line in lines), delimiter=separator, skipinitialspace=True
         )
@@ -63,20 +66,12 @@ def _read_text(content: bytes, target: str | None) -> tuple[pd.DataFrame, Layout
         limits.check_shape(text.count("\n") - layout.skip, len(layout.names))
         content = text.encode()
         del text
-        with warnings.catch_warnings(
-            action="ignore"
-        ):  # about mixed types, which are sorted out later
-            cells = pd.read_csv(
-                io.BytesIO(content),
-                sep=separator,
-                header=None,
-                names=range(max(map(len, head)) + 1),
-                skiprows=layout.skip,
-                skip_blank_lines=False,
-                skipinitialspace=True,
-                keep_default_na=False,
-                na_values=[""],
-            )
+        cells = _parse(content, separator, max(map(len, head)) + 1, layout.skip)
+        if separator == ";" or any(DECIMAL_COMMA.fullmatch(cell) for row in head for cell in row):
+            # Here 3.100 may be three thousand one hundred, so keep such numbers as written.
+            dotted = {n: str for n, c in cells.select_dtypes(float).items() if c.notna().any()}
+            if dotted:
+                cells = _parse(content, separator, cells.shape[1], layout.skip, dotted)
     except (csv.Error, clevercsv.Error):
         raise InputError(NOT_A_TABLE) from None
     except pd.errors.ParserError as error:
@@ -84,7 +79,27 @@ def _read_text(content: bytes, target: str | None) -> tuple[pd.DataFrame, Layout
         if "EOF inside string" in str(error):
             raise InputError(f'A quote (") in row {row + 1} is never closed. Remove it.') from None
         raise _too_many_values(row) from None
+    if not encoding.lower().startswith(("ascii", "utf")):
+        layout.notes.append(f"Read as {encoding}. If any name looks wrong, save it as CSV UTF-8.")
     return cells, layout
+
+
+def _parse(
+    content: bytes, separator: str, width: int, skip: int, types: Any = None
+) -> pd.DataFrame:
+    with warnings.catch_warnings(action="ignore"):  # about mixed types, which are sorted out later
+        return pd.read_csv(
+            io.BytesIO(content),
+            sep=separator,
+            header=None,
+            names=range(width),
+            dtype=types,
+            skiprows=skip,
+            skip_blank_lines=False,
+            skipinitialspace=True,
+            keep_default_na=False,
+            na_values=[""],
+        )
 
 
 def _read_workbook(content: bytes, target: str | None) -> tuple[pd.DataFrame, Layout]:

@@ -1,6 +1,5 @@
 """A table as a dataset."""
 
-import re
 import warnings
 from collections.abc import Sequence
 from pathlib import Path
@@ -14,11 +13,10 @@ from knn_core.files import Source, read_bytes
 from knn_core.own_data import limits
 from knn_core.own_data.columns import Roles, assign_roles, find_column, guess_target
 from knn_core.own_data.examples import Examples, are_bytes, as_dataset
+from knn_core.own_data.footer import without_footer
 from knn_core.own_data.numbers import check_numbers, is_missing, numeric_columns
-from knn_core.own_data.sheet import Sheet, read_sheet
+from knn_core.own_data.sheet import read_sheet
 from knn_core.own_data.text import listed
-
-SUMMARY_WORD = re.compile(r"(grand )?(totals?|sum|summe|mean|average)\W*", re.IGNORECASE)
 
 
 def read_table(
@@ -46,7 +44,7 @@ class Table:
     """A parsed file, from which examples can be made with any choice of target and features."""
 
     def __init__(self, content: bytes, target: str | None = None) -> None:
-        sheet = _without_totals(read_sheet(content, target))
+        sheet = without_footer(read_sheet(content, target))
         self.cells, self.has_header, self.notes = sheet.cells, sheet.has_header, sheet.notes
         self.numbers = numeric_columns(self.cells)
 
@@ -123,24 +121,8 @@ class Table:
         if numbers is not None and cells.nunique() > 20:
             check_numbers(cells, numbers)
         if numbers is None or (numbers.isna() & ~is_missing(cells)).any():
-            return cells.mask(
-                cells.str.lower().isin(["?", "n/a", "#n/a", "nan"])
-            )  # "None" is a name
+            marked = cells.isin(["NA", "NULL", "null"])  # if it is common, "NA" is a name
+            unknown = cells.str.lower().isin(["?", "n/a", "#n/a", "nan"])
+            return cells.mask(unknown | (marked & (marked.mean() < 0.15)))
         check_numbers(cells, numbers)
         return numbers
-
-
-def _without_totals(sheet: Sheet) -> Sheet:
-    cells = sheet.cells
-    if len(cells) < 3:
-        return sheet
-    last, rest = cells.iloc[-1], cells.iloc[:-1]
-    for name, value in last.items():
-        if (
-            isinstance(value, str)
-            and SUMMARY_WORD.fullmatch(value)
-            and not (rest[name] == value).any()
-        ):
-            note = f"Left out row {last.name}: “{value}” sums up the others."
-            return Sheet(rest, sheet.has_header, [*sheet.notes, note])
-    return sheet

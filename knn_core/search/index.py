@@ -28,7 +28,7 @@ class Index:
 
     def __init__(self, rows: ArrayLike, metric: str = "l2") -> None:
         check_choice("metric", metric, METRICS)
-        rows = check_rows("X", rows)
+        self._columns, rows = list(getattr(rows, "columns", ())), check_rows("X", rows)
         if not len(rows):
             raise InputError("X has 0 rows. Train on at least one.")
         self.metric, self._origin = metric, None
@@ -39,7 +39,14 @@ class Index:
 
     def align(self, queries: ArrayLike) -> np.ndarray:
         """The queries, checked and in the same form as `self.rows`."""
-        return self._simplified(check_rows("X", queries, self.rows.shape[1]))
+        rows = check_rows("X", queries, self.rows.shape[1])
+        for ours, theirs in zip(self._columns, getattr(queries, "columns", ()), strict=False):
+            if ours != theirs:
+                raise InputError(
+                    f"X has the column “{theirs}” where the training rows have “{ours}”. "
+                    "Give both the same columns in the same order."
+                )
+        return self._simplified(rows)
 
     def nearest(self, queries: ArrayLike, k: int, progress: Progress = silent) -> Neighbours:
         queries, k = self.align(queries), check_k(k, len(self.rows))

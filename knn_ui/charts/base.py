@@ -22,6 +22,12 @@ def axis(title: str, **options: Any) -> dict[str, Any]:
     return {"fixedrange": True, "automargin": False, "zeroline": False} | fonts | options
 
 
+def class_ticks(data: Dataset) -> dict[str, Any]:
+    names = [text.in_chart(name) for name in data.class_names]
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names}
+    return ticks | {"showticklabels": len(names) <= 30, "automargin": True}
+
+
 def figure(traces: list[Trace], x: dict[str, Any], y: dict[str, Any], **layout: Any) -> go.Figure:
     legend = {
         "orientation": "h",

@@ -5,7 +5,18 @@ import plotly.graph_objects as go
 
 from knn_core.dataset import Dataset
 from knn_ui import colours, text
-from knn_ui.charts.base import INK, axis, by_label, dots, figure, line, rings, spokes, star
+from knn_ui.charts.base import (
+    INK,
+    axis,
+    by_label,
+    class_ticks,
+    dots,
+    figure,
+    line,
+    rings,
+    spokes,
+    star,
+)
 
 
 def confusion(
@@ -36,11 +47,7 @@ def confusion(
         "texttemplate": "%{text}" if size <= 20 else "",
         "textfont": {"size": min(18, (125 if as_shares else 150) // size), "color": INK},
     }
-    names = {
-        "tickvals": list(range(size)),
-        "ticktext": [text.in_chart(n) for n in data.class_names],
-    }
-    ticks = {"showgrid": False, "showticklabels": size <= 30, "automargin": True} | names
+    ticks = {"showgrid": False} | class_ticks(data)
     row, column = cell
     box = {
         "x0": column - 0.5,
