@@ -5,6 +5,8 @@ from collections.abc import Callable
 from tests.driver import IDLE, Visitor
 
 START = """() => {
+    if (window.watched) return;
+    window.watched = true;
     for (const kind of ['pointerup', 'keydown', 'change'])
         addEventListener(kind, () => { window.began = performance.now() }, true);
     new MutationObserver(() => { window.changed = performance.now() })
@@ -17,7 +19,7 @@ MARKED = """k => document.querySelector('.js-plotly-plot')?._fullLayout?.shapes[
 
 def until_drawn(visitor: Visitor, action: Callable[[], object]) -> float:
     """The seconds from an action's last click or key to the page's last change."""
-    visitor.page.evaluate(f"() => window.watched ??= ({START})() ?? true")
+    visitor.page.evaluate(START)
     action()
     visitor.settle()
     return visitor.page.evaluate("window.changed - window.began") / 1000
@@ -25,7 +27,7 @@ def until_drawn(visitor: Visitor, action: Callable[[], object]) -> float:
 
 def move_k(visitor: Visitor, key: str) -> float:
     """The seconds from an arrow key on the slider to the chart with the new k marked."""
-    visitor.page.evaluate(f"() => window.watched ??= ({START})() ?? true")
+    visitor.page.evaluate(START)
     slider = visitor.slider("k,")
     k = int(slider.get_attribute("aria-valuetext") or 0) + (1 if key == "ArrowRight" else -1)
     slider.press(key)

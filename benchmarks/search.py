@@ -1,5 +1,6 @@
-"""Exact search against its peers: `python -m benchmarks.search [part of a row's name]`."""
+"""Exact search against its peers: `python -m benchmarks.search [pattern of row names]`."""
 
+import re
 import sys
 import tracemalloc
 from collections.abc import Callable, Iterator
@@ -9,7 +10,7 @@ import numpy as np
 from threadpoolctl import threadpool_info
 
 from benchmarks.peers import PEERS, Query
-from benchmarks.timing import best_of, header, ms, row
+from benchmarks.timing import header, in_turns, ms, row
 from benchmarks.workloads import full_size_cifar
 from knn_core import Dataset, KNearestNeighbor, load_dataset
 from knn_core.search.warm_up import warm_up
@@ -46,14 +47,14 @@ def works() -> Iterator[Work]:
         yield f"One query, {name}", train, queries[:1], metric
 
 
-def timed(make: Callable[..., Query], work: Work, k: int) -> float:
+def task(make: Callable[..., Query], work: Work, k: int) -> Callable[[], object]:
     """Training plus searching; for a single query, only the search of a trained model."""
     _, train, queries, metric = work
     if make is not ours:
         train, queries = train.astype(np.float32), queries.astype(np.float32)
     if len(queries) == 1:
-        return best_of(partial(make(train, metric), queries, k), 0.3)
-    return best_of(lambda: make(train, metric)(queries, k))
+        return partial(make(train, metric), queries, k)
+    return lambda: make(train, metric)(queries, k)
 
 
 def working_memory(work: Work, k: int) -> str:
@@ -70,12 +71,10 @@ def main(only: str = "") -> None:
     print({(pool.get("architecture"), pool["num_threads"]) for pool in threadpool_info()})
     header("Work", "k", "Ours", *PEERS, "Against the fastest", "Memory")
     for work in works():
-        for k in (10, 100) if only in work[0] else ():
+        for k in (10, 100) if re.search(only, work[0]) else ():
             peers = {n: make for n, make in PEERS.items() if (n, work[3]) != ("NumPy", "l1")}
-            own, others = (
-                timed(ours, work, k),
-                {n: timed(make, work, k) for n, make in peers.items()},
-            )
+            own, *times = in_turns([task(make, work, k) for make in (ours, *peers.values())])
+            others = dict(zip(peers, times, strict=True))
             cells = (ms(others[name]) if name in others else "" for name in PEERS)
             ratio = f"{min(others.values()) / own:.1f}x"
             row(work[0], k, ms(own), *cells, ratio, working_memory(work, k))

@@ -2,7 +2,7 @@
 
 import threading
 import time
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 
 import psutil
@@ -12,6 +12,15 @@ def seconds(work: Callable[[], object]) -> float:
     start = time.perf_counter()
     work()
     return time.perf_counter() - start
+
+
+def in_turns(works: Sequence[Callable[[], object]], budget: float = 10) -> list[float]:
+    """Each one's least time. Taking turns spreads a slow spell of the machine over all of them."""
+    start = time.perf_counter()
+    rounds: list[list[float]] = []
+    while len(rounds) < 5 and time.perf_counter() - start < budget:
+        rounds.append([best_of(work, 0.1) for work in works])
+    return [min(times) for times in zip(*rounds, strict=True)]
 
 
 def best_of(work: Callable[[], object], budget: float = 1.0) -> float:

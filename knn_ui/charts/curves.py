@@ -40,8 +40,9 @@ def by_k(
         if data.is_regression
         else axis("Accuracy", tickformat=".1~%", maxallowed=1.003, minallowed=-0.003)
     )
-    x = axis("k (neighbours)", range=[0, len(ks) + 1], tickformat="d", dtick=max(1, len(ks) // 10))
-    return figure(traces, x, y, shapes=[marked_k(k)], hovermode="x unified")
+    x = axis("k (neighbours)", range=[0, len(ks) + 1], tickformat="d", dtick=max(1, len(ks) // 5))
+    chart = figure(traces, x, y, shapes=[marked_k(k)], hovermode="x unified")
+    return chart.update_layout(margin_autoexpand=len(traces) > 3)  # a short legend always fits
 
 
 def _validation(mean: np.ndarray, by_fold: np.ndarray) -> list[Trace]:
