@@ -7,7 +7,7 @@ import sys
 
 from numpy._core._multiarray_umath import __cpu_features__ as processor
 
-from knn_core.datasets.catalog import SOURCES, missing_files
+from knn_core.data.catalog import SOURCES, missing_files
 
 NAMES = ["search", "pages", "classroom", "digits", "features", "own_data"]
 

@@ -14,7 +14,7 @@ from benchmarks.browser import move_k
 from benchmarks.timing import header, ms, peak_memory, row
 from benchmarks.workloads import full_size_cifar
 from knn_core import accuracy_by_k, load_dataset
-from knn_core.datasets.cifar import BATCHES
+from knn_core.data.cifar import BATCHES
 from tests.driver import Server, Visitor, chromium, serve
 
 VISITORS, SUBSAMPLES = 30, 200

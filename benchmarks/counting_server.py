@@ -4,7 +4,7 @@ import os
 from pathlib import Path
 from typing import Any
 
-from knn_core.neighbours import Neighbours
+from knn_core.knn.neighbours import Neighbours
 from knn_core.search.index import Index
 from knn_ui import launcher
 

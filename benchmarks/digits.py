@@ -15,7 +15,7 @@ from PIL import Image, ImageOps
 from benchmarks.timing import best_of, header, ms, row
 from knn_core import Dataset, InputError, accuracy_by_k, classify_digit, load_dataset
 from knn_core.digit.examples import example
-from knn_core.votes import USUAL_K
+from knn_core.knn.votes import USUAL_K
 
 NAMES = ("optdigits", "mnist-sample", "mnist")
 

@@ -4,8 +4,8 @@ import time
 
 from benchmarks.timing import header, row
 from knn_core import accuracy_by_k, load_dataset
-from knn_core.distances import METRICS
-from knn_core.features import KINDS, offered
+from knn_core.features.kinds import KINDS, offered
+from knn_core.knn.distances import METRICS
 from knn_core.search.warm_up import warm_up
 
 RUNS = [  # dataset, metric, k

@@ -6,8 +6,8 @@ from typing import Any, TypeVar
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knn_core.distances import METRICS
-from knn_core.votes import USUAL_K
+from knn_core.knn.distances import METRICS
+from knn_core.knn.votes import USUAL_K
 from knn_ui import text
 from knn_ui.frame import KEEP
 

@@ -117,5 +117,9 @@ def _get_ready() -> None:
         warm_up_gently()
     finally:
         compiling.clear()
-    for module in ("knn_core.digit.prepare", "knn_core.lessons", "knn_core.own_data.upload"):
+    for module in (
+        "knn_core.digit.prepare",
+        "knn_core.teaching.lessons",
+        "knn_core.data.own.upload",
+    ):
         importlib.import_module(module)

@@ -4,7 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
-from knn_core.datasets import catalog, download
+from knn_core.data import catalog, download
 from knn_core.errors import InputError
 
 PACKAGE = Path(__file__).parent

@@ -8,7 +8,7 @@ from html import escape
 import numpy as np
 from PIL import Image
 
-from knn_core.dataset import Dataset
+from knn_core.data.dataset import Dataset
 from knn_ui import colours, text
 
 MOST_COLUMNS = 14

@@ -2,9 +2,9 @@
 
 import numpy as np
 
-from knn_core import votes
-from knn_core.dataset import Dataset
-from knn_core.neighbours import Neighbours
+from knn_core.data.dataset import Dataset
+from knn_core.knn import votes
+from knn_core.knn.neighbours import Neighbours
 from knn_ui import colours, markup, text
 
 

@@ -7,13 +7,13 @@ import numpy as np
 import streamlit as st
 from streamlit.runtime.uploaded_file_manager import UploadedFile
 
-from knn_core.dataset import Dataset
+from knn_core.data.dataset import Dataset
+from knn_core.data.own import limits
+from knn_core.data.own.examples import Examples, as_dataset
+from knn_core.data.own.table import Table
+from knn_core.data.own.text import listed
+from knn_core.data.own.upload import read_upload
 from knn_core.errors import InputError
-from knn_core.own_data import limits
-from knn_core.own_data.examples import Examples, as_dataset
-from knn_core.own_data.table import Table
-from knn_core.own_data.text import listed
-from knn_core.own_data.upload import read_upload
 from knn_ui import markup, text, visitor
 from knn_ui.frame import problem, progress_bar
 

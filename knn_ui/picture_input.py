@@ -2,8 +2,8 @@
 
 import streamlit as st
 
-from knn_core import pictures
-from knn_core.dataset import Dataset
+from knn_core.data import pictures
+from knn_core.data.dataset import Dataset
 from knn_core.digit.examples import example
 from knn_ui import clicks, markup, sidebar, visitor
 

@@ -12,11 +12,11 @@ from typing import TypeVar
 
 import numpy as np
 
-from knn_core import evaluation
-from knn_core.dataset import Dataset
-from knn_core.distances import METRICS
-from knn_core.features import KINDS, Features
-from knn_core.neighbours import Neighbours
+from knn_core.data.dataset import Dataset
+from knn_core.features.kinds import KINDS, Features
+from knn_core.knn import evaluation
+from knn_core.knn.distances import METRICS
+from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, part
 from knn_core.space import Space
 from knn_ui.cache import POLL_SECONDS, Cache

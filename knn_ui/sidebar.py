@@ -4,10 +4,11 @@ import math
 
 import streamlit as st
 
-from knn_core.dataset import Dataset
-from knn_core.datasets import catalog, download
+from knn_core.data import catalog, download
+from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_core.features import KINDS, USUAL_COMPONENTS, Features, offered
+from knn_core.features.kinds import KINDS, Features, offered
+from knn_core.features.pca import USUAL_COMPONENTS
 from knn_ui import controls, text, visitor
 from knn_ui.cache import SHARED
 from knn_ui.frame import KEEP, progress_bar

@@ -5,8 +5,8 @@ from contextlib import closing
 
 import streamlit as st
 
-from knn_core.race import LANES, Entry, Finish
-from knn_core.race_process import race_apart
+from knn_core.teaching.race import LANES, Entry, Finish
+from knn_core.teaching.race_process import race_apart
 from knn_ui import text
 
 _places = threading.Semaphore(2)  # races at once, each with a few hundred MB

@@ -5,9 +5,9 @@ from dataclasses import replace
 import numpy as np
 import streamlit as st
 
-from knn_core import evaluation, votes
-from knn_core.dataset import Dataset
-from knn_core.neighbours import Neighbours
+from knn_core.data.dataset import Dataset
+from knn_core.knn import evaluation, votes
+from knn_core.knn.neighbours import Neighbours
 from knn_ui import controls, frame, markup, sidebar, text
 from knn_ui.charts import base, curves
 from knn_ui.selection import Selection

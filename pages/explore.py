@@ -5,7 +5,7 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from knn_core.dataset import Dataset, class_means
+from knn_core.data.dataset import Dataset, class_means
 from knn_ui import colours, frame, markup, sidebar, text
 from knn_ui.charts.base import axis, by_label, class_ticks, figure, show
 from knn_ui.selection import Selection

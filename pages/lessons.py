@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from knn_core import lessons
-from knn_core.features import KINDS
+from knn_core.features.kinds import KINDS
 from knn_core.progress import Progress
+from knn_core.teaching import lessons
 from knn_ui import controls, frame, markup, text
 from knn_ui.cache import SHARED
 from knn_ui.charts import base

@@ -3,9 +3,9 @@
 import numpy as np
 import streamlit as st
 
-from knn_core import mistakes, votes
-from knn_core.dataset import Dataset
-from knn_core.neighbours import Neighbours
+from knn_core.data.dataset import Dataset
+from knn_core.knn import mistakes, votes
+from knn_core.knn.neighbours import Neighbours
 from knn_ui import clicks, colours, controls, frame, markup, neighbour_view, sidebar, text
 from knn_ui.charts import base
 from knn_ui.charts import mistakes as charts

@@ -6,10 +6,11 @@ import numpy as np
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
-from knn_core import toy, votes
-from knn_core.dataset import Dataset
-from knn_core.features import Features
-from knn_core.neighbours import Neighbours
+from knn_core.data.dataset import Dataset
+from knn_core.features.kinds import Features
+from knn_core.knn import votes
+from knn_core.knn.neighbours import Neighbours
+from knn_core.teaching import toy
 from knn_ui import clicks, controls, frame, markup, neighbour_view, text
 from knn_ui.cache import SHARED
 from knn_ui.charts import base, curves

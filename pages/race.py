@@ -7,7 +7,7 @@ from typing import NamedTuple
 import numpy as np
 import streamlit as st
 
-from knn_core import race
+from knn_core.teaching import race
 from knn_ui import colours, controls, frame, markup, sidebar, text, track
 from knn_ui.charts.base import axis, figure, show
 from knn_ui.selection import Selection

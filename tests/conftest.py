@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 from knn_core import load_dataset
-from knn_core.datasets.catalog import missing_files
+from knn_core.data.catalog import missing_files
 
 
 @pytest.fixture(scope="session")

@@ -5,8 +5,8 @@ from itertools import cycle
 import pytest
 from streamlit.testing.v1 import AppTest
 
-from knn_core.distances import METRICS
-from knn_core.features import offered
+from knn_core.features.kinds import offered
+from knn_core.knn.distances import METRICS
 from tests.driver import ROOT
 
 VIEWS = [

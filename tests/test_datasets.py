@@ -10,8 +10,8 @@ import numpy as np
 import pytest
 
 from knn_core import InputError, load_dataset
-from knn_core.dataset import split_rows
-from knn_core.datasets import catalog, cifar, download
+from knn_core.data import catalog, cifar, download
+from knn_core.data.dataset import split_rows
 from knn_ui import launcher
 from tests.mirror import ARCHIVE, PIXELS, archive, batch, mirror, mirrored
 

@@ -7,11 +7,11 @@ import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
 
-from knn_core import InputError, KNearestNeighbor, classify_digit, load_dataset, pictures
+from knn_core import InputError, KNearestNeighbor, classify_digit, load_dataset
+from knn_core.data import pictures
 from knn_core.digit.examples import example
 from knn_core.digit.prepare import prepare_picture
-from knn_core.features import Features
-from knn_core.space import Space
+from knn_core.experiment import Experiment
 from tests.handwriting import BLANKS, SCENES, photographed, saved, written
 
 OPTDIGITS, MNIST = load_dataset("optdigits"), load_dataset("mnist-sample")
@@ -156,7 +156,7 @@ def test_the_result_is_plain_knn_on_the_prepared_row():
 
 
 def test_an_unprepared_picture_is_far_from_the_digits():
-    reach = Space(OPTDIGITS, Features()).usual_reach("l2")
+    reach = np.quantile(Experiment(OPTDIGITS).neighbours(1).distances[:1000], 0.99)
     with_it, without = (classify_digit(example(7), OPTDIGITS, prepare=p) for p in (True, False))
     assert with_it.distances[0] < reach < without.distances[0]
 

@@ -11,10 +11,12 @@ from sklearn.decomposition import PCA
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 from sklearn.pipeline import make_pipeline
 
-from knn_core import Dataset, InputError, accuracy_by_k, cross_validate, error_by_k, mistakes, toy
-from knn_core.evaluation import confidence_interval
-from knn_core.features import Features
-from knn_core.image_features import deskew
+from knn_core import Dataset, InputError, accuracy_by_k, cross_validate, error_by_k
+from knn_core.features.deskew import deskew
+from knn_core.features.kinds import Features
+from knn_core.knn import mistakes
+from knn_core.knn.evaluation import confidence_interval
+from knn_core.teaching import toy
 
 OPTDIGITS = [1761, 1750, 1758, 1754, 1759, 1757, 1755, 1755, 1756, 1753, 1759]  # UCI's own table
 STEPS = {
@@ -130,20 +132,18 @@ def test_confidence_interval(right, n):
     assert confidence_interval(right / n, n) == pytest.approx(expected, abs=1e-6)
 
 
-def test_confusion_and_report():
+def test_confusion():
     truth, predicted = np.random.default_rng(0).integers([[0], [1]], [[4], [5]], (2, 200))
     counts, labels = mistakes.confusion(truth, predicted, 6), range(6)
     np.testing.assert_array_equal(counts, metrics.confusion_matrix(truth, predicted, labels=labels))
-    expected = metrics.precision_recall_fscore_support(
-        truth, predicted, labels=labels, zero_division=0
-    )
-    np.testing.assert_allclose(mistakes.report(counts), expected[:3])
 
 
 def test_the_map_is_pca(dataset):
     wine = dataset("wine")
-    expected = PCA(2).fit(wine.X_train).transform(np.vstack([wine.X_train, wine.X_test]))
-    np.testing.assert_allclose(np.abs(mistakes.flat_map(wine)), np.abs(expected), atol=1e-6)
+    expected = PCA(2).fit(wine.X_train).transform(wine.X_test)
+    np.testing.assert_allclose(
+        np.abs(mistakes.flat_map(wine.X_train, wine.X_test)), np.abs(expected), atol=1e-6
+    )
 
 
 @pytest.mark.parametrize(

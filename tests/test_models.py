@@ -7,8 +7,8 @@ from scipy.spatial.distance import cdist
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knn_core import InputError, KNearestNeighbor, KNearestNeighborRegressor
-from knn_core.distances import METRICS
-from knn_core.votes import WEIGHTS, vote
+from knn_core.knn.distances import METRICS
+from knn_core.knn.votes import WEIGHTS, vote
 from tests.test_search import SCIPY
 
 WAYS = [None, 0, 1, 2]

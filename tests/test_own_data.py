@@ -10,9 +10,9 @@ import pytest
 from PIL import Image
 
 from knn_core import InputError, accuracy_by_k, error_by_k, load_dataset, read_table
-from knn_core.own_data import limits
-from knn_core.own_data.examples import as_dataset
-from knn_core.own_data.upload import read_upload
+from knn_core.data.own import limits
+from knn_core.data.own.examples import as_dataset
+from knn_core.data.own.upload import read_upload
 from tests.handwriting import saved
 from tests.test_evaluation import OPTDIGITS
 

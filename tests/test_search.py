@@ -8,7 +8,7 @@ import pytest
 from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info
 
-from knn_core.distances import METRICS
+from knn_core.knn.distances import METRICS
 from knn_core.search import index, screens, tuned
 from knn_core.search.index import Index
 

@@ -5,14 +5,14 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image, ImageOps
 
-from knn_core import votes
-from knn_core.dataset import Dataset
+from knn_core.data.dataset import Dataset
+from knn_core.data.files import Source
+from knn_core.data.pictures import as_row, open_picture
 from knn_core.digit import redraw
 from knn_core.digit.ink import FAINTEST, find_ink, rim
 from knn_core.digit.strokes import isolate_digit
 from knn_core.errors import InputError
-from knn_core.files import Source
-from knn_core.pictures import as_row, open_picture
+from knn_core.knn import votes
 from knn_core.search.index import Index
 
 LONGEST_SIDE = 640

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 import numpy as np
 from numpy.typing import ArrayLike
 
-from knn_core.distances import METRICS
 from knn_core.errors import InputError, check_choice, check_k, check_rows
-from knn_core.neighbours import Neighbours
+from knn_core.knn.distances import METRICS
+from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, silent
 from knn_core.search import plain
 

@@ -12,7 +12,7 @@ import numpy as np
 from numba import njit
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-from knn_core.distances import one_minus_cosine
+from knn_core.knn.distances import one_minus_cosine
 
 L2, L1, COSINE = range(3)
 CODES = {"l2": L2, "l1": L1, "cosine": COSINE}

@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from knn_core.distances import METRICS, no_loops, one_loop
-from knn_core.neighbours import Neighbours, nearest_in
+from knn_core.knn.distances import METRICS, no_loops, one_loop
+from knn_core.knn.neighbours import Neighbours, nearest_in
 from knn_core.progress import Progress
 
 BLOCK_VALUES = 2_000_000

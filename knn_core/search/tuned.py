@@ -6,7 +6,7 @@ from functools import cached_property, partial
 
 import numpy as np
 
-from knn_core.neighbours import Neighbours
+from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, part, silent
 from knn_core.search import kernels, screens, threads
 from knn_core.search.sketch import Sketcher, spread

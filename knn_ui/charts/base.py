@@ -7,7 +7,7 @@ import pandas  # noqa: F401  (Plotly would peek at it while another thread is st
 import plotly.graph_objects as go
 import streamlit as st
 
-from knn_core.dataset import Dataset
+from knn_core.data.dataset import Dataset
 from knn_ui import colours, text
 
 Trace = dict[str, Any]

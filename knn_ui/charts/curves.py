@@ -3,8 +3,8 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knn_core.dataset import Dataset
-from knn_core.evaluation import confidence_interval
+from knn_core.data.dataset import Dataset
+from knn_core.knn.evaluation import confidence_interval
 from knn_ui import colours, text
 from knn_ui.charts.base import INK, Trace, axis, band, dots, figure, line, marked_k
 

@@ -10,7 +10,7 @@ from knn_ui import colours
 from knn_ui.charts.base import Trace, axis, figure, line, marked_k
 
 if TYPE_CHECKING:
-    from knn_core.lessons import IndexTrial
+    from knn_core.teaching.lessons import IndexTrial
 
 DOTTED: Trace = {"mode": "lines+markers", "marker": {"size": 10}}
 

@@ -3,7 +3,7 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knn_core.dataset import Dataset
+from knn_core.data.dataset import Dataset
 from knn_ui import colours, text
 from knn_ui.charts.base import (
     INK,

@@ -3,9 +3,9 @@
 import numpy as np
 import plotly.graph_objects as go
 
-from knn_core import toy
-from knn_core.dataset import Dataset
-from knn_core.votes import Vote
+from knn_core.data.dataset import Dataset
+from knn_core.knn.votes import Vote
+from knn_core.teaching import toy
 from knn_ui import colours, markup
 from knn_ui.charts.base import INK, axis, by_label, dots, figure, line, rings, spokes, star
 

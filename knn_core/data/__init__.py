@@ -1,0 +1,1 @@
+"""Datasets: the named ones, how they arrive, and those that users bring."""

@@ -1,0 +1,140 @@
+"""Labelled rows, split into training and test, and the ways to draw from them."""
+
+from collections.abc import Hashable
+from dataclasses import dataclass, field, replace
+from typing import Literal, NamedTuple
+
+import numpy as np
+
+from knn_core.errors import check_count
+
+
+class Rows(NamedTuple):
+    """Which rows of a dataset to use: the first ones or, with a seed, a stratified random draw."""
+
+    n_train: int
+    n_test: int
+    seed: int | None = None
+
+
+@dataclass(frozen=True, eq=False, repr=False)
+class Dataset:
+    """Labelled rows, split into training and test rows.
+
+    Parameters
+    ----------
+    name : what captions call it.
+    X_train, X_test : one flat row of numbers per example.
+    y_train, y_test : positions in `class_names` or, without classes, amounts.
+    class_names : empty for regression.
+
+    Examples
+    --------
+    >>> X, y = np.array([[0], [1], [8], [9]]), np.array([0, 0, 1, 1])
+    >>> Dataset("sizes", X, y, X[:1], y[:1], ["small", "large"])
+    <Dataset sizes: 4 training, 1 test rows>
+    """
+
+    name: str
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X_test: np.ndarray
+    y_test: np.ndarray
+    class_names: list[str]
+    image_shape: tuple[int, ...] | None = None  # (height, width) or (height, width, 3)
+    pixel_max: int = 255
+    digit_style: Literal["optdigits", "mnist"] | None = None  # how its digits are framed
+    feature_names: list[str] = field(default_factory=list)  # the columns of a plain table
+    target_name: str = "class"
+    notes: list[str] = field(default_factory=list)  # what was left out of a user's file, and why
+    title: str = ""  # of a named dataset, whose rows are public; a user's own has none
+    seed: int | None = None  # of the random draw that gave these rows, if one did
+    # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
+    identity: Hashable = field(init=False, default_factory=object)
+
+    def __post_init__(self) -> None:
+        # Every visitor shares these arrays, so nobody may write to them.
+        for name in ("X_train", "y_train", "X_test", "y_test"):
+            view = np.asarray(getattr(self, name)).view()
+            view.flags.writeable = False
+            object.__setattr__(self, name, view)
+
+    def __repr__(self) -> str:
+        return f"<Dataset {self.name}: {len(self.X_train)} training, {len(self.X_test)} test rows>"
+
+    @property
+    def is_regression(self) -> bool:
+        return not self.class_names
+
+    def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> "Dataset":
+        """The first rows or, with a seed, a random draw that keeps each class's share."""
+        check_count("The training size", n_train, 1, len(self.X_train), f"all of {self.name}")
+        check_count("The test size", n_test, 1, len(self.X_test), f"all of {self.name}")
+        if seed is None:
+            sample = self.take(slice(n_train), slice(n_test))
+        else:
+            train = stratified_order(self.y_train, seed, self.is_regression)[:n_train]
+            test = stratified_order(self.y_test, seed, self.is_regression)[:n_test]
+            sample = replace(self.take(train, test), seed=seed)
+        object.__setattr__(sample, "identity", self.identity_of(Rows(n_train, n_test, seed)))
+        return sample
+
+    def identity_of(self, rows: Rows) -> Hashable:
+        """The identity of that subsample, without drawing it."""
+        is_whole = rows == Rows(len(self.X_train), len(self.X_test))
+        return self.identity if is_whole else (self.identity, rows)
+
+    def hold_out(self, rest: np.ndarray, held: np.ndarray) -> "Dataset":
+        """Some training rows as the test set of the others."""
+        return replace(
+            self.take(rest, slice(0)), X_test=self.X_train[held], y_test=self.y_train[held]
+        )
+
+    def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> "Dataset":
+        return replace(
+            self,
+            X_train=self.X_train[train],
+            y_train=self.y_train[train],
+            X_test=self.X_test[test],
+            y_test=self.y_test[test],
+        )
+
+
+def stratified_order(y: np.ndarray, seed: int, regression: bool = False) -> np.ndarray:
+    """A random order of the rows in which every long stretch has each class's fair share."""
+    check_count("The seed", seed, 0, 2**32 - 1, "32 bits")
+    random = np.random.default_rng(seed)
+    if regression:
+        return random.permutation(len(y))
+    place = np.empty(len(y))
+    for label in np.unique(y):
+        rows = random.permutation(np.flatnonzero(y == label))
+        place[rows] = (np.arange(len(rows)) + random.random(len(rows))) / len(rows)
+    return np.argsort(place)
+
+
+def split_rows(
+    y: np.ndarray, test_share: float, seed: int = 0, regression: bool = False
+) -> tuple[np.ndarray, np.ndarray]:
+    """Shuffled training and test row numbers. Every class keeps a row for training."""
+    order = stratified_order(y, seed, regression)
+    spare = np.ones(len(y), bool)
+    spare[0 if regression else np.unique(y[order], return_index=True)[1]] = False
+    test = np.flatnonzero(spare)[-max(1, round(test_share * len(y))) :]
+    return np.delete(order, test), order[test]
+
+
+def arrives_sorted(y: np.ndarray, regression: bool = False) -> bool:
+    """Whether like labels stand together, so that a stretch of rows would misrepresent the rest."""
+    if regression:
+        return bool(len(y) > 2 and np.mean(np.diff(y) ** 2) < np.var(y))  # twice that by chance
+    counts = np.unique(y, return_counts=True)[1]
+    changes = np.count_nonzero(y[1:] != y[:-1])
+    changes_by_chance = len(y) - np.sum(counts**2) / len(y)
+    return bool(0 < changes < len(counts) < len(y) or changes < changes_by_chance / 2)
+
+
+def class_means(data: Dataset) -> np.ndarray:
+    """Each class's mean training row; zeros for a class that has none."""
+    members = (data.X_train[data.y_train == label] for label in range(len(data.class_names)))
+    return np.array([rows.sum(axis=0, dtype=np.float64) / max(1, len(rows)) for rows in members])

@@ -1,0 +1,142 @@
+"""Rows with their labels, whichever kind of file they came from, and the dataset made of them."""
+
+from dataclasses import dataclass, field, replace
+from typing import Literal
+
+import numpy as np
+import pandas as pd
+
+from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
+from knn_core.data.own import limits
+from knn_core.data.own.text import folded, listed, tidy
+from knn_core.errors import InputError
+
+TEST_SHARE = 0.25
+
+
+@dataclass(frozen=True, eq=False)
+class Examples:
+    X: np.ndarray
+    labels: np.ndarray  # numbers or text
+    is_test: np.ndarray  # all False if the file brings no split of its own
+    image_shape: tuple[int, ...] | None = None
+    feature_names: list[str] = field(default_factory=list)
+    target_name: str = "class"
+    notes: list[str] = field(default_factory=list)
+
+    def with_test(self, test: "Examples") -> "Examples":
+        if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
+            raise InputError(
+                f"The test file has {test.X.shape[1]} values per row, but the training file has "
+                f"{self.X.shape[1]}. Give both the same columns or image size."
+            )
+        return replace(
+            self,
+            X=np.vstack([self.X, test.X]),
+            labels=np.concatenate([self.labels, test.labels]),
+            is_test=np.arange(len(self.X) + len(test.X)) >= len(self.X),
+            notes=self.notes + [f"Test file: {note}" for note in test.notes],
+        )
+
+
+def is_continuous(labels: np.ndarray) -> bool:
+    """Whether numbers are more likely amounts than the codes of classes."""
+    if labels.dtype.kind not in "iuf":
+        return False
+    values = np.unique(labels)
+    if np.any(values % 1):
+        return len(values) > min(10, len(labels) / 2)
+    are_codes = np.ptp(values) < len(values) <= 100 and len(labels) >= 5 * len(values)
+    return len(values) > min(20, max(3, len(labels) / 2)) and not are_codes
+
+
+def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int) -> Dataset:
+    X, labels, notes = examples.X, examples.labels, list(examples.notes)
+    if len(X) < 4 or np.count_nonzero(~examples.is_test) < 2:
+        raise InputError(f"Only {len(X)} usable rows were found; 4 are needed. {' '.join(notes)}")
+    if regression is None:
+        named = folded(examples.target_name) in ("class", "label") and labels.dtype.kind in "iu"
+        repeats = len(set(labels)) <= min(limits.CLASSES, len(labels) / 2)
+        regression = is_continuous(labels) and not (named and repeats)
+    if regression and labels.dtype.kind not in "iuf":
+        raise InputError(f"“{examples.target_name}” is text. Choose numbers to predict an amount.")
+    y, names = (labels.astype(np.float64), []) if regression else _classes(examples)
+
+    train, test = np.flatnonzero(~examples.is_test), np.flatnonzero(examples.is_test)
+    if len(test):
+        train, test = (
+            rows[stratified_order(y[rows], seed, regression)]
+            if arrives_sorted(y[rows], regression)
+            else rows
+            for rows in (train, test)
+        )
+    else:
+        train, test = split_rows(y, TEST_SHARE, seed, regression)
+    if not regression:
+        counts = np.bincount(y[train], minlength=len(names))
+        for count, what in (
+            (0, "No training row, so never predicted"),
+            (1, "Only one training row"),
+        ):
+            if rare := [f"“{names[label]}”" for label in np.flatnonzero(counts == count)]:
+                notes.append(f"{what}: class {listed(rare)}.")
+
+    pixel_max, style = _image_kind(X, examples.image_shape, names)
+    return Dataset(
+        name,
+        X[train],
+        y[train],
+        X[test],
+        y[test],
+        names,
+        examples.image_shape,
+        pixel_max,
+        style,
+        [] if examples.image_shape else examples.feature_names,
+        examples.target_name,
+        notes,
+    )
+
+
+def square_shape(X: np.ndarray) -> tuple[int, int] | None:
+    """The images' shape, if the rows could be the pixels of square grey images."""
+    side = round(X.shape[1] ** 0.5)
+    return (side, side) if side >= 8 and side**2 == X.shape[1] and are_bytes(X) else None
+
+
+def are_bytes(values: np.ndarray) -> bool:
+    in_range = values.size and values.min() >= 0 and values.max() <= 255
+    return bool(in_range and (values.dtype.kind != "f" or not np.any(values % 1)))
+
+
+def _classes(examples: Examples) -> tuple[np.ndarray, list[str]]:
+    y, values = pd.factorize(examples.labels, sort=True)
+    names, target = [tidy(value) for value in values.tolist()], f"“{examples.target_name}”"
+    limits.check_limit(len(names), limits.CLASSES, f"classes in {target}", "Choose another target")
+    if len(names) == 1:
+        raise InputError(
+            f"Every row has the same class, “{names[0]}”, in {target}. "
+            "Choose another target or add a second class."
+        )
+    if len(names) == len(y):
+        raise InputError(f"Every row has a class of its own in {target}. Choose another target.")
+    spellings: dict[str, str] = {}
+    for name in names:
+        if len(name) > 2 and (other := spellings.setdefault(folded(name), name)) != name:
+            raise InputError(
+                f"{target} has both “{other}” and “{name}”. "
+                "Spell one class in one way, or give two classes clearly different names."
+            )
+    return y, names
+
+
+def _image_kind(
+    X: np.ndarray, shape: tuple[int, ...] | None, names: list[str]
+) -> tuple[int, Literal["optdigits", "mnist"] | None]:
+    """The brightest value, and whether the images are digits in a known frame."""
+    digits = names == list("0123456789")
+    if shape == (8, 8) and X.max() <= 16:
+        return 16, "optdigits" if digits else None
+    if shape == (28, 28) and digits and X.mean() < 50 and X.max() > 200:  # clothes are brighter
+        return 255, "mnist"
+    return (max(1, int(X.max())) if shape and X.max() <= 16 else 255), None

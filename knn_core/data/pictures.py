@@ -1,0 +1,82 @@
+"""Open a picture file as people see it: upright, opaque and in RGB."""
+
+import io
+
+import numpy as np
+from PIL import Image, ImageOps, UnidentifiedImageError
+from pillow_heif import register_heif_opener
+
+from knn_core.data.files import Source, read_bytes
+from knn_core.errors import InputError
+
+register_heif_opener()
+
+FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF"]
+ENDINGS = ["png", "jpg", "jpeg", "webp", "bmp", "gif", "tif", "tiff", "heic", "heif"]
+MOST_MEGABYTES = 200
+MOST_MEGAPIXELS = 80
+TOO_MANY_PIXELS = (
+    f"The picture has more than the limit of {MOST_MEGAPIXELS} megapixels. Crop or shrink it."
+)
+
+
+def open_picture(source: Source, longest: int) -> Image.Image:
+    """The picture, shrunk if need be so that no side exceeds `longest`."""
+    content = read_bytes(source, MOST_MEGABYTES)
+    try:
+        image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
+        if image.width * image.height > MOST_MEGAPIXELS * 1e6:
+            raise Image.DecompressionBombError
+        image.draft(None, _fitted(image, longest))
+        ImageOps.exif_transpose(image, in_place=True)
+        size = _fitted(image, longest)
+        return _opaque(_eight_bit(image).resize(size, Image.Resampling.BILINEAR, reducing_gap=1))
+    except UnidentifiedImageError:
+        raise InputError(
+            "This file is not an image that can be read. "
+            "Save it as PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC."
+        ) from None
+    except Image.DecompressionBombError:
+        raise InputError(TOO_MANY_PIXELS) from None
+    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+        raise InputError("The image file is cut short or damaged. Save or send it again.") from None
+
+
+def as_row(image: Image.Image, shape: tuple[int, ...], pixel_max: int = 255) -> np.ndarray:
+    """The middle of the picture as a dataset's row."""
+    image = image.convert("RGB" if len(shape) == 3 else "L")
+    pixels = np.asarray(ImageOps.fit(image, (shape[1], shape[0]), Image.Resampling.BOX))
+    return np.rint(pixels.ravel() * (pixel_max / 255)).astype(np.uint8)
+
+
+def _fitted(image: Image.Image, longest: int) -> tuple[int, int]:
+    shrink = max(1, max(image.size) / longest)
+    return round(image.width / shrink) or 1, round(image.height / shrink) or 1
+
+
+def _eight_bit(image: Image.Image) -> Image.Image:
+    if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255
+        values = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
+        return Image.fromarray((values * (255 / max(values.max(), 1e-9))).astype(np.uint8))
+    mode = "RGBA" if image.has_transparency_data else "RGB"
+    return image if image.mode == mode else image.convert(mode)
+
+
+def _opaque(image: Image.Image) -> Image.Image:
+    """Put paper behind the transparent parts: the picture's own, or else one that shows the ink."""
+    if image.mode != "RGBA" or image.getchannel("A").getextrema()[0] == 255:
+        return image.convert("RGB")
+    pixels = np.asarray(image)
+    solid = pixels[..., 3] >= max(1, pixels[..., 3].max() // 2)
+    paper = np.full(3, 255)
+    if solid.any():
+        colours = pixels[solid][:, :3]
+        usual = np.median(colours[:: len(colours) // 5000 + 1], axis=0)
+        box = solid.any(axis=0).sum() * solid.any(axis=1).sum()
+        is_sheet = solid.mean() > 0.9 or (
+            len(colours) > 0.7 * box and np.ptp(colours, 0).max() > 60
+        )
+        paper = usual if is_sheet else np.full(3, 0 if usual.mean() > 150 else 255)
+    sheet = Image.new("RGB", image.size, tuple(int(value) for value in paper))
+    sheet.paste(image, mask=image)
+    return sheet

@@ -1,0 +1,229 @@
+"""The one pipeline: dataset -> subsample -> features -> neighbour table -> votes."""
+
+from collections.abc import Hashable, Iterable
+from dataclasses import dataclass, field, replace
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_core.data.dataset import Dataset, Rows
+from knn_core.errors import InputError, check_choice, check_k
+from knn_core.features import kinds
+from knn_core.features.kinds import Features, Transform, in_blocks
+from knn_core.knn import evaluation, votes
+from knn_core.knn.distances import METRICS
+from knn_core.knn.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
+from knn_core.knn.neighbours import Neighbours, without_self
+from knn_core.memo import KeepEverything, Memo
+from knn_core.progress import Progress, part, silent
+
+TABLE_DEPTHS = (10, 100, 500)  # a table is searched this deep, so that the next k needs no search
+
+
+class Fitted(NamedTuple):
+    transform: Transform
+    X_train: np.ndarray  # as features
+
+
+@dataclass(frozen=True, eq=False, init=False)
+class Experiment:
+    """One choice of data, features, metric and weights. Each step is computed once, on first use.
+
+    Equal experiments give equal numbers, so one serves as a cache key; `str` gives its caption.
+    `dataclasses.replace(run, metric="l1")` makes a variant that shares the steps in common.
+
+    Parameters
+    ----------
+    source : the dataset.
+    features : a name or a `Features`; by default "raw" for images and "standardised" for tables.
+    metric : "l2", "l1" or "cosine".
+    weights : "uniform", or "distance" for 1/d.
+    rows : a subsample of `source`, which is drawn only when it is needed; by default all rows.
+    memo : where the steps are kept; by default with the experiment.
+
+    Examples
+    --------
+    >>> from knn_core import load_dataset
+    >>> run = Experiment(load_dataset("wine"))
+    >>> print(run)
+    Wine · 125 training / 53 test, first rows · Standardised · L2
+    >>> round(run.score(k=5), 3)
+    0.962
+    """
+
+    source: Dataset
+    features: Features
+    metric: str
+    weights: str
+    rows: Rows | None
+    memo: Memo = field(repr=False)
+
+    def __init__(
+        self,
+        source: Dataset,
+        features: str | Features | None = None,
+        metric: str = "l2",
+        weights: str = "uniform",
+        rows: Rows | None = None,
+        memo: Memo | None = None,
+    ) -> None:
+        if not isinstance(source, Dataset):
+            raise InputError(
+                f"An experiment needs a Dataset, not a {type(source).__name__}. "
+                "Make one with load_dataset, read_table or read_images."
+            )
+        if not isinstance(features, Features):
+            features = Features(kinds.usual(source) if features is None else features)
+        features.check(source)
+        check_choice("metric", metric, METRICS)
+        check_choice("weights", weights, votes.WEIGHTS)
+        vars(self).update(source=source, features=features, metric=metric, weights=weights)
+        vars(self).update(rows=rows, memo=memo or KeepEverything())
+
+    # What it is.
+
+    @property
+    def key(self) -> tuple[Hashable, Features, str, str]:
+        """Its description in small values. Each step depends on the first few of them."""
+        rows = self.source.identity_of(self.rows) if self.rows else self.source.identity
+        return rows, self.features, self.metric, self.weights
+
+    def __eq__(self, other: object) -> bool:
+        return isinstance(other, Experiment) and self.key == other.key
+
+    def __hash__(self) -> int:
+        return hash(self.key)
+
+    def __str__(self) -> str:
+        n_train, n_test, seed = self.sizes
+        drawn = "first rows" if seed is None else f"seed {seed}"
+        parts = [
+            self.source.title or self.source.name,
+            f"{n_train:,} training / {n_test:,} test, {drawn}",
+            self.features.title,
+            METRICS[self.metric].title,
+        ]
+        if self.weights == "distance":
+            parts.append("1/d weights")
+        return " · ".join(parts)
+
+    @property
+    def sizes(self) -> Rows:
+        source = self.source
+        return self.rows or Rows(len(source.X_train), len(source.X_test), source.seed)
+
+    # Its steps, in order.
+
+    @property
+    def data(self) -> Dataset:
+        """The rows in use."""
+        source, rows = self.source, self.rows
+        if rows is None:
+            return source
+        return self.memo.get(("rows", self.key[0]), lambda: source.subsample(*rows))
+
+    def fitted(self, progress: Progress = silent) -> Fitted:
+        """The features, fitted to the training rows."""
+
+        def fit() -> Fitted:
+            data = self.data
+            transform = self.features.fit(data)
+            return Fitted(transform, in_blocks(transform, data.X_train, progress))
+
+        return self.memo.get(("features", self.key[:2]), fit)
+
+    def test_features(self, progress: Progress = silent) -> np.ndarray:
+        def compute() -> np.ndarray:
+            transform = self.fitted(part(progress, 0, 0.8)).transform
+            return in_blocks(transform, self.data.X_test, part(progress, 0.8, 1))
+
+        return self.memo.get(("test features", self.key[:2]), compute)
+
+    def model(self, progress: Progress = silent) -> NeighborModel:
+        """The classifier or the regressor, trained on the features."""
+
+        def train() -> NeighborModel:
+            kind = KNearestNeighborRegressor if self.source.is_regression else KNearestNeighbor
+            X = self.fitted(progress).X_train
+            return kind(self.metric, self.weights).train(X, self.data.y_train)
+
+        return self.memo.get(("model", self.key), train)
+
+    def search(self, rows: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+        """The neighbour table of new rows, given as raw values like `data.X_test`."""
+        model = self.model(part(progress, 0, 0.8))
+        queries = in_blocks(self.fitted().transform, rows, part(progress, 0.8, 0.9))
+        return model.kneighbors(queries, k, part(progress, 0.9, 1))
+
+    def neighbours(self, k: int, training: bool = False, progress: Progress = silent) -> Neighbours:
+        """The neighbour table of the test rows, or of the training rows, which find themselves."""
+        depth = _depth(k, self.sizes.n_train)
+
+        def search() -> Neighbours:
+            early = part(progress, 0, 0.6)
+            queries = self.fitted(early).X_train if training else self.test_features(early)
+            return self.model().kneighbors(queries, depth, part(progress, 0.6, 1))
+
+        return self.memo.get(("table", self.key[:3], depth, training), search).first(k)
+
+    def others(self, numbers: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+        """The neighbour table of some training rows, each without itself."""
+        queries = self.fitted(part(progress, 0, 0.5)).X_train[numbers]
+        table = self.model().kneighbors(queries, k + 1, part(progress, 0.5, 1))
+        return without_self(table, numbers)
+
+    def held_out(self, k: int, folds: int, progress: Progress = silent) -> Neighbours:
+        """Each training row's neighbours outside its own fold."""
+        depth = _depth(k, evaluation.largest_k(self.sizes.n_train, folds))
+        key = "folds", self.key[:3], depth, folds
+        return self.memo.get(key, lambda: self._search_folds(depth, folds, progress)).first(k)
+
+    def _search_folds(self, k: int, folds: int, progress: Progress) -> Neighbours:
+        data, features, everyone = self.data, self.features, np.arange(self.sizes.n_train)
+        if not features.learns:  # they are the same in every fold, so compute them once
+            if folds == len(everyone):
+                return self.others(everyone, k, progress)
+            X = self.fitted(part(progress, 0, 0.3)).X_train
+            data, features, progress = replace(data, X_train=X), Features(), part(progress, 0.3, 1)
+        table = Neighbours(np.empty((len(everyone), k)), np.empty((len(everyone), k), np.intp))
+        for number, held in enumerate(evaluation.fold_rows(data, folds)):
+            rest = np.delete(everyone, held)
+            fold = Experiment(data.hold_out(rest, held), features, self.metric)
+            step = part(progress, number / folds, (number + 1) / folds)
+            distances, indices = fold.neighbours(k, progress=step)
+            table.distances[held], table.indices[held] = distances, rest[indices]
+        return table
+
+    # What the votes say.
+
+    def score(self, k: int = votes.USUAL_K) -> float:
+        """The test accuracy as a fraction or, for an amount, the root-mean-square error."""
+        return float(self.scores([k])[0])
+
+    def scores(
+        self, ks: Iterable[int], training: bool = False, progress: Progress = silent
+    ) -> np.ndarray:
+        """The score for each k, on the test rows or the training rows."""
+        columns = _columns(ks, self.sizes.n_train)
+        table, data = self.neighbours(columns.max() + 1, training, progress), self.data
+        truth = data.y_train if training else data.y_test
+        return evaluation.scores(data, table, truth, self.weights)[columns]
+
+    def cross_validate(
+        self, ks: Iterable[int], folds: int = 5, progress: Progress = silent
+    ) -> np.ndarray:
+        """The scores on the training rows, as (k, fold). A fold per row is leave-one-out."""
+        columns = _columns(ks, evaluation.largest_k(self.sizes.n_train, folds))
+        table = self.held_out(columns.max() + 1, folds, progress)
+        return evaluation.fold_scores(self.data, table, folds, self.weights)[columns]
+
+
+def _depth(k: int, n_train: int) -> int:
+    k = check_k(k, n_train)
+    return min(n_train, next(depth for depth in (*TABLE_DEPTHS, k) if depth >= k))
+
+
+def _columns(ks: Iterable[int], n_train: int) -> np.ndarray:
+    if not isinstance(ks, Iterable) or not (checked := [check_k(k, n_train) for k in ks]):
+        raise InputError("ks must list at least one k, as in [1, 3, 5].")
+    return np.array(checked) - 1

@@ -1,0 +1,109 @@
+"""The table of the kinds of features, and a choice from it."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_core.data.dataset import Dataset
+from knn_core.errors import InputError, check_choice
+from knn_core.features import deskew, hog, pca, scaling
+from knn_core.progress import Progress, silent
+
+Transform = Callable[[np.ndarray], np.ndarray]
+BLOCK_VALUES = 500_000  # transformed at a time, so that temporaries stay in the processor's cache
+
+
+@dataclass(frozen=True)
+class Features:
+    """A kind of features, with its settings.
+
+    Parameters
+    ----------
+    name : a key of `KINDS`, such as "raw", "standardised" or "pca".
+    components : for PCA; by default 30, or as many as there can be.
+
+    Examples
+    --------
+    >>> Features("pca", components=2).title
+    'PCA (2)'
+    """
+
+    name: str = "raw"
+    components: int | None = None
+
+    def __post_init__(self) -> None:
+        check_choice("features", self.name, KINDS)
+
+    @property
+    def title(self) -> str:
+        title = KINDS[self.name].title
+        return f"{title} ({self.components})" if self.name == "pca" and self.components else title
+
+    @property
+    def learns(self) -> bool:
+        """Whether it is fitted to the training rows, and so must be fitted anew in each fold."""
+        return KINDS[self.name].learns
+
+    def check(self, data: Dataset) -> None:
+        if self.name not in offered(data):
+            raise InputError(
+                f"The {self.name} features do not apply to {data.name}. "
+                f"Choose one of: {', '.join(offered(data))}."
+            )
+
+    def fit(self, data: Dataset) -> Transform:
+        """The function from rows to features. It learns from the training rows only."""
+        return KINDS[self.name].fit(data, self)
+
+
+def offered(data: Dataset) -> list[str]:
+    return [name for name, kind in KINDS.items() if kind.applies(data)]
+
+
+def usual(data: Dataset) -> str:
+    """Pixels share one scale. A table's columns do not, so the largest would decide alone."""
+    return "raw" if data.image_shape else "standardised"
+
+
+def in_blocks(transform: Transform, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
+    if transform is unchanged or not len(X):
+        return X
+    step = max(1, BLOCK_VALUES // X.shape[1])
+    first = transform(X[:step])
+    result = np.empty((len(X), first.shape[1]), first.dtype)
+    result[:step] = first
+    for start in range(step, len(X), step):
+        progress(start / len(X))
+        result[start : start + step] = transform(X[start : start + step])
+    return result
+
+
+def unchanged(X: np.ndarray) -> np.ndarray:
+    return X
+
+
+def _has_edges(data: Dataset) -> bool:
+    return min((data.image_shape or (0,))[:2]) >= 8
+
+
+def _has_digits(data: Dataset) -> bool:
+    return bool(data.digit_style)
+
+
+class Kind(NamedTuple):
+    title: str
+    fit: Callable[[Dataset, Features], Transform]
+    learns: bool
+    applies: Callable[[Dataset], bool] = lambda data: True
+
+
+KINDS = {
+    "raw": Kind("Raw values", lambda data, features: unchanged, learns=False),
+    "standardised": Kind("Standardised", scaling.fit, learns=True),
+    "min-max": Kind("Min-max", scaling.fit, learns=True),
+    "pca": Kind("PCA", pca.fit, learns=True),
+    "hog": Kind("HOG", hog.fit, learns=False, applies=_has_edges),
+    "deskewed": Kind("Deskewed", deskew.fit, learns=False, applies=_has_digits),
+}

@@ -1,0 +1,1 @@
+"""k-nearest-neighbours itself: distances, neighbours, votes, models and evaluation."""

@@ -1,0 +1,114 @@
+"""The classifier and the regressor: check the input, search, then vote or average."""
+
+from typing import Self
+
+import numpy as np
+from numpy.typing import ArrayLike
+
+from knn_core.errors import InputError, check_choice, check_count, check_k, check_rows
+from knn_core.knn import votes
+from knn_core.knn.distances import BY_LOOPS, METRICS
+from knn_core.knn.neighbours import Neighbours, nearest_in
+from knn_core.progress import Progress, silent
+from knn_core.search.index import Index
+
+
+class NeighborModel:
+    """What both models share: they remember the training rows and find the nearest ones."""
+
+    def __init__(self, metric: str = "l2", weights: str = "uniform") -> None:
+        check_choice("metric", metric, METRICS)
+        check_choice("weights", weights, votes.WEIGHTS)
+        self.metric, self.weights = metric, weights
+        self._index: Index | None = None
+
+    def train(self, X: ArrayLike, y: ArrayLike) -> Self:
+        """Remember the rows. They are not copied, so train again after changing them."""
+        index, labels = Index(X, self.metric), np.asarray(y)
+        if labels.shape != (len(index.rows),):
+            raise InputError(
+                f"X has {len(index.rows)} rows, but y has the shape {labels.shape}. "
+                "Give a flat list with one label per row."
+            )
+        if labels.dtype.kind in "fOU":
+            _check_complete(labels if labels.dtype.kind == "f" else np.asarray(y, object))
+        self._remember(labels)
+        self._index = index
+        return self
+
+    def kneighbors(self, X: ArrayLike, k: int = 1, progress: Progress = silent) -> Neighbours:
+        """The distances and row numbers of each row's k nearest training rows."""
+        return self._trained().nearest(X, k, progress)
+
+    def predict(self, X: ArrayLike, k: int = 1, num_loops: int | None = None) -> np.ndarray:
+        """Predict with the tuned search or, given 2, 1 or 0 loops, a teaching implementation."""
+        if num_loops is None:
+            return self._answer(self.kneighbors(X, k))
+        check_count("num_loops", num_loops, 0, 2, "or None for the tuned search")
+        check_k(k, len(self._trained().rows))
+        return self.predict_labels(self._distances(X, num_loops), k)
+
+    def compute_distances_two_loops(self, X: ArrayLike) -> np.ndarray:
+        return self._distances(X, 2)
+
+    def compute_distances_one_loop(self, X: ArrayLike) -> np.ndarray:
+        return self._distances(X, 1)
+
+    def compute_distances_no_loops(self, X: ArrayLike) -> np.ndarray:
+        return self._distances(X, 0)
+
+    def predict_labels(self, dists: ArrayLike, k: int = 1) -> np.ndarray:
+        """Predict from a distance matrix with the shape (test rows, training rows)."""
+        n_train, matrix = len(self._trained().rows), check_rows("dists", dists)
+        if matrix.shape[1] != n_train:
+            raise InputError(
+                f"dists has {matrix.shape[1]} columns, but needs one for each of the "
+                f"{n_train} training rows."
+            )
+        return self._answer(nearest_in(matrix, check_k(k, n_train)))
+
+    def _distances(self, X: ArrayLike, num_loops: int) -> np.ndarray:
+        index = self._trained()
+        test, train = index.align(X).astype(np.float64), index.rows.astype(np.float64)
+        return BY_LOOPS[num_loops](test, train, METRICS[self.metric])
+
+    def _trained(self) -> Index:
+        if self._index is None:
+            raise InputError("The model has 0 training rows. Call train(X, y) first.")
+        return self._index
+
+    def _remember(self, y: np.ndarray) -> None:
+        raise NotImplementedError
+
+    def _answer(self, table: Neighbours) -> np.ndarray:
+        raise NotImplementedError
+
+
+class KNearestNeighbor(NeighborModel):
+    """Predicts the label with most votes among the k nearest rows; in a tie, the smallest."""
+
+    def _remember(self, y: np.ndarray) -> None:
+        try:
+            self._classes, self._codes = np.unique(y, return_inverse=True)
+        except TypeError as error:
+            raise InputError(f"Labels must be all numbers or all text: {error}.") from None
+
+    def _answer(self, table: Neighbours) -> np.ndarray:
+        return self._classes[votes.vote(table, self._codes, self.weights).winner]
+
+
+class KNearestNeighborRegressor(NeighborModel):
+    """Predicts the mean, plain or weighted by 1/d, of the k nearest rows' values."""
+
+    def _remember(self, y: np.ndarray) -> None:
+        self._values = check_rows("y", y[:, None])[:, 0].astype(np.float64)
+
+    def _answer(self, table: Neighbours) -> np.ndarray:
+        return votes.mean(table, self._values, self.weights)
+
+
+def _check_complete(y: np.ndarray) -> None:
+    from pandas import isna
+
+    if (missing := np.flatnonzero(isna(y))).size:
+        raise InputError(f"y has None or NaN in row {missing[0]}. Label that row or remove it.")

@@ -1,0 +1,1 @@
+"""What exists to be shown in class: the race, toy data and the lessons."""
