@@ -22,12 +22,22 @@ def dataset():
 
 
 @pytest.fixture(scope="session")
-def real_digits():
-    """Pictures of handwritten digits, as `<set>/<label>_<n>.<ending>` under KNN_DIGITS_DIR."""
-    folder = os.environ.get("KNN_DIGITS_DIR")
-    if not folder:
-        pytest.skip("KNN_DIGITS_DIR does not name a folder of handwritten digits")
-    return sorted(Path(folder).glob("*/[0-9]_*"))
+def shared():
+    """A folder or file of real inputs under KNN_SHARED_DIR. Without it, the test skips."""
+
+    def find(name):
+        folder = os.environ.get("KNN_SHARED_DIR")
+        if not folder or not (Path(folder) / name).exists():
+            pytest.skip(f"KNN_SHARED_DIR does not name a folder that holds {name}")
+        return Path(folder) / name
+
+    return find
+
+
+@pytest.fixture(scope="session")
+def real_digits(shared):
+    """Pictures of handwritten digits, as `<set>/<label>_<n>.<ending>`."""
+    return sorted(shared("digits").glob("*/[0-9]_*"))
 
 
 def pytest_sessionfinish(session):
