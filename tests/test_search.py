@@ -9,7 +9,7 @@ from scipy.spatial.distance import cdist
 from threadpoolctl import threadpool_info
 
 from knn_core.knn.distances import METRICS
-from knn_core.search import index, screens, tuned
+from knn_core.search import screens, tuned, warm_up
 from knn_core.search.index import Index
 
 SCIPY = {"l2": "euclidean", "l1": "cityblock", "cosine": "cosine"}
@@ -29,11 +29,8 @@ def check(rows, queries, k, metric="l2"):
 
 
 @pytest.fixture(params=["tuned", "plain"])
-def route(request):
-    if request.param == "plain":
-        index.compiling.set()
-    yield
-    index.compiling.clear()
+def route(request, monkeypatch):
+    monkeypatch.setattr(warm_up, "is_running", lambda: request.param == "plain")
 
 
 @pytest.mark.parametrize("metric", METRICS)

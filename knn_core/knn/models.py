@@ -36,6 +36,12 @@ class NeighborModel:
         self._index = index
         return self
 
+    @property
+    def nbytes(self) -> int:
+        """The most memory that the trained model keeps beside the rows that it was given."""
+        index = self._trained()
+        return index.nbytes + 8 * len(index.rows)
+
     def kneighbors(self, X: ArrayLike, k: int = 1, progress: Progress = silent) -> Neighbours:
         """The distances and row numbers of each row's k nearest training rows."""
         return self._trained().nearest(X, k, progress)

@@ -1,6 +1,5 @@
 """The way into the search: check the rows, and hand them to the tuned or the plain route."""
 
-import threading
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -11,16 +10,13 @@ from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.distances import METRICS
 from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, silent
-from knn_core.search import plain
+from knn_core.search import plain, warm_up
 
 if TYPE_CHECKING:
     from knn_core.search.tuned import TunedSearch
 
 LARGEST_TUNED_K = 2048  # its sorted lists cost k² per query
 EXACT_IN_FLOAT = 2**53
-
-compiling = threading.Event()
-"""Set while the kernels compile in the background. Small searches then do not wait for them."""
 
 
 class Index:
@@ -37,6 +33,11 @@ class Index:
             self._origin = rows[0].astype(object)  # Python's integers subtract without rounding
         self.rows = self._simplified(rows)
 
+    @property
+    def nbytes(self) -> int:
+        """The most memory that it keeps beside the rows, now or after later searches."""
+        return min(len(self.rows) * (4 * self.rows.shape[1] + 20), 64_000_000)
+
     def align(self, queries: ArrayLike) -> np.ndarray:
         """The queries, checked and in the same form as `self.rows`."""
         rows = check_rows("X", queries, self.rows.shape[1])
@@ -50,7 +51,8 @@ class Index:
 
     def nearest(self, queries: ArrayLike, k: int, progress: Progress = silent) -> Neighbours:
         queries, k = self.align(queries), check_k(k, len(self.rows))
-        if k > LARGEST_TUNED_K or not len(queries) or (compiling.is_set() and self._quick(queries)):
+        early = warm_up.is_running() and self._quick(queries)
+        if k > LARGEST_TUNED_K or not len(queries) or early:
             return plain.nearest(self.rows, queries, k, self.metric, progress)
         return self._tuned.nearest(queries, k, progress)
 

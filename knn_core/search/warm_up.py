@@ -2,15 +2,35 @@
 
 import subprocess
 import sys
+import threading
 from pathlib import Path
 
 import numpy as np
 
+_started = threading.Lock()  # taken once, and never given back
+_finished = threading.Event()
 
-def warm_up_gently() -> None:
+
+def in_background() -> None:
+    """Start to get the tuned search ready, and return at once. Further calls do nothing.
+
+    Until it is ready, searches that are quick anyway run plain, with the same answers.
+    """
+    if _started.acquire(blocking=False):
+        threading.Thread(target=_warm_up_gently, name="warm-up", daemon=True).start()
+
+
+def is_running() -> bool:
+    return _started.locked() and not _finished.is_set()
+
+
+def _warm_up_gently() -> None:
     """Compile in another process, since the compiler holds the GIL, then load from the cache."""
-    subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
-    warm_up()
+    try:
+        subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
+        warm_up()
+    finally:
+        _finished.set()
 
 
 def warm_up() -> None:
