@@ -1,4 +1,4 @@
-"""The race, the playground's data and the lessons."""
+"""The race and the lessons."""
 
 import numpy as np
 import psutil
@@ -11,7 +11,7 @@ from sklearn.preprocessing import StandardScaler
 
 from knn_core import accuracy_by_k
 from knn_core.knn.distances import METRICS
-from knn_core.teaching import lessons, race, toy
+from knn_core.teaching import lessons, race
 from knn_core.teaching.race_process import race_apart
 
 
@@ -40,19 +40,6 @@ def test_race_sizes():
         n_train, n_test = race.race_sizes(*sizes, quick=False)
         assert 0 < n_train * n_test <= race.MOST_PAIRS
         assert max(n_train, n_test) * sizes[2] <= race.MOST_VALUES
-
-
-@pytest.mark.parametrize("shape", toy.SHAPES)
-@pytest.mark.parametrize("classes", [2, 5])
-def test_without_noise_the_shapes_are_separable(shape, classes):
-    assert accuracy_by_k(toy.points(shape, 500, classes, 0), [1])[0] > 0.97
-
-
-@pytest.mark.parametrize("metric", METRICS)
-def test_the_outline_is_at_the_radius(metric):
-    centre, outline = np.array([0.4, -0.2]), toy.ball(np.array([0.4, -0.2]), 0.3, metric)
-    edge = outline[[1, -2]] if metric == "cosine" else outline
-    np.testing.assert_allclose(METRICS[metric].distance(centre, edge), 0.3)
 
 
 def test_scale_lesson():
