@@ -6,6 +6,8 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from knn_core.data.encoding import Encoding
+from knn_core.data.records import Records
 from knn_core.errors import check_count
 
 
@@ -15,6 +17,10 @@ class Rows(NamedTuple):
     n_train: int
     n_test: int
     seed: int | None = None
+
+
+def _no_rows() -> np.ndarray:
+    return np.empty(0, np.intp)
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -49,6 +55,10 @@ class Dataset:
     notes: list[str] = field(default_factory=list)  # what was left out of a user's file, and why
     title: str = ""  # of a named dataset, whose rows are public; a user's own has none
     seed: int | None = None  # of the random draw that gave these rows, if one did
+    records: Records | None = None  # the names and own values of a user's rows
+    origin_train: np.ndarray = field(default_factory=_no_rows)  # each row's place in `records`
+    origin_test: np.ndarray = field(default_factory=_no_rows)
+    encoding: Encoding | None = None  # of gaps and categories, fitted to these training rows
     # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
     identity: Hashable = field(init=False, default_factory=object)
 
@@ -86,18 +96,54 @@ class Dataset:
 
     def hold_out(self, rest: np.ndarray, held: np.ndarray) -> "Dataset":
         """Some training rows as the test set of the others."""
-        return replace(
-            self.take(rest, slice(0)), X_test=self.X_train[held], y_test=self.y_train[held]
+        twice = replace(
+            self, X_test=self.X_train, y_test=self.y_train, origin_test=self.origin_train
         )
+        return twice.take(rest, held)
 
     def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> "Dataset":
+        taken = replace(self, y_train=self.y_train[train], y_test=self.y_test[test])
+        if self.records:
+            origin_train, origin_test = self.origin_train[train], self.origin_test[test]
+            taken = replace(taken, origin_train=origin_train, origin_test=origin_test)
+        if self.encoding:
+            return taken.encoded()
+        return replace(taken, X_train=self.X_train[train], X_test=self.X_test[test])
+
+    def all_for_training(self) -> "Dataset":
+        """Every labelled row as a training row, for predicting new ones. The test rows stay."""
+        joined = replace(
+            self,
+            y_train=np.concatenate([self.y_train, self.y_test]),
+            origin_train=np.concatenate([self.origin_train, self.origin_test]),
+        )
+        if self.encoding:
+            joined = joined.encoded()
+        else:
+            joined = replace(joined, X_train=np.vstack([self.X_train, self.X_test]))
+        object.__setattr__(joined, "identity", (self.identity, "all for training"))
+        return joined
+
+    def encoded(self) -> "Dataset":
+        """With X made from a table's columns. Only the training rows decide how."""
+        assert self.records
+        columns = self.records.columns
+        encoding = Encoding(columns, self.origin_train)
         return replace(
             self,
-            X_train=self.X_train[train],
-            y_train=self.y_train[train],
-            X_test=self.X_test[test],
-            y_test=self.y_test[test],
+            X_train=encoding.encode(columns, self.origin_train),
+            X_test=encoding.encode(columns, self.origin_test),
+            feature_names=encoding.feature_names,
+            encoding=encoding,
         )
+
+    def origin(self, row: int, test: bool = False) -> int:
+        """Where a training row, or a test row, stands in `records`."""
+        return int((self.origin_test if test else self.origin_train)[row])
+
+    def row_title(self, row: int, test: bool = False) -> str:
+        """What the user's own file calls a row; empty for a dataset without records."""
+        return self.records.title(self.origin(row, test)) if self.records else ""
 
 
 def stratified_order(y: np.ndarray, seed: int, regression: bool = False) -> np.ndarray:

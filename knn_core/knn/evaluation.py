@@ -1,11 +1,76 @@
-"""How good is each k? Scores are accuracies or, for an amount, root-mean-square errors."""
+"""How good is each k? A score is one of `MEASURES` or, for an amount, a root-mean-square error."""
+
+from collections.abc import Callable
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_core.data.dataset import Dataset, arrives_sorted, stratified_order
-from knn_core.errors import check_count
+from knn_core.errors import InputError, check_choice, check_count
 from knn_core.knn import votes
 from knn_core.knn.neighbours import Neighbours
+
+
+class Counts(NamedTuple):
+    """Numbers of rows, each with the shape (k, class)."""
+
+    right: np.ndarray
+    actual: np.ndarray
+    predicted: np.ndarray
+    positive: int | None  # of two classes, the one that is looked for
+
+
+def _accuracy(counts: Counts) -> np.ndarray:
+    return counts.right.sum(axis=1) / counts.actual.sum(axis=1)
+
+
+def _balanced_accuracy(counts: Counts) -> np.ndarray:
+    return _recall(counts._replace(positive=None))
+
+
+def _precision(counts: Counts) -> np.ndarray:
+    return _over_classes(counts, counts.right, counts.predicted, counts.actual + counts.predicted)
+
+
+def _recall(counts: Counts) -> np.ndarray:
+    return _over_classes(counts, counts.right, counts.actual, counts.actual)
+
+
+def _f1(counts: Counts) -> np.ndarray:
+    either = counts.actual + counts.predicted
+    return _over_classes(counts, 2 * counts.right, either, either)
+
+
+def _over_classes(
+    counts: Counts, part: np.ndarray, whole: np.ndarray, occurs: np.ndarray
+) -> np.ndarray:
+    """The positive class's ratio or, without one, the mean over the classes that occur."""
+    ratios = part / np.maximum(whole, 1)
+    if counts.positive is not None:
+        return ratios[:, counts.positive]
+    return ratios.mean(axis=1, where=occurs > 0)
+
+
+class Measure(NamedTuple):
+    title: str
+    of: Callable[[Counts], np.ndarray]
+
+
+MEASURES = {
+    "accuracy": Measure("Accuracy", _accuracy),
+    "balanced": Measure("Balanced accuracy", _balanced_accuracy),
+    "f1": Measure("F1", _f1),
+    "precision": Measure("Precision", _precision),
+    "recall": Measure("Recall", _recall),
+}
+
+
+def positive_class(data: Dataset) -> int | None:
+    """Of two classes, the rarer among the training rows: the buyers, the ill, the spam."""
+    if len(data.class_names) != 2:
+        return None
+    first, second = np.bincount(data.y_train, minlength=2)
+    return 0 if first < second else 1
 
 
 def largest_k(n_train: int, folds: int) -> int:
@@ -23,8 +88,22 @@ def fold_rows(data: Dataset, folds: int) -> list[np.ndarray]:
     )
 
 
-def answers(data: Dataset, table: Neighbours, weights: str) -> np.ndarray:
-    """Per row and k: the winning label or, for an amount, the mean."""
+def answers(
+    data: Dataset, table: Neighbours, weights: str, threshold: float = votes.MAJORITY
+) -> np.ndarray:
+    """Per row and k: the winning label or, for an amount, the mean.
+
+    Of two classes, the positive one wins with more than `threshold` of the votes.
+    """
+    if threshold != votes.MAJORITY:
+        positive = positive_class(data)
+        if positive is None or not 0 <= threshold <= 1:
+            raise InputError(
+                f"A vote threshold is a share from 0 to 1, for two classes. It is {threshold}, "
+                f"and {data.name} has {len(data.class_names)} classes."
+            )
+        shares = votes.shares_by_k(table, data.y_train, weights, positive)
+        return votes.winners_above(shares, positive, threshold)
     if data.is_regression:
         return votes.means_by_k(table, data.y_train, weights)
     return votes.winners_by_k(table, data.y_train, weights)
@@ -36,15 +115,71 @@ def outcomes(data: Dataset, table: Neighbours, truth: np.ndarray, weights: str) 
     return (given - truth) ** 2 if data.is_regression else given == truth
 
 
-def scores(data: Dataset, table: Neighbours, truth: np.ndarray, weights: str) -> np.ndarray:
+def grade(
+    data: Dataset, given: np.ndarray, truth: np.ndarray, measure: str | None = None
+) -> np.ndarray:
+    """The score of each column of answers. Without a measure it is the accuracy or the error."""
+    if data.is_regression:
+        if measure is not None:
+            raise InputError(f"{data.name} has an amount as its target, so leave out the measure.")
+        return np.sqrt(np.mean((given - truth[:, None]) ** 2, axis=0))
+    measure = "accuracy" if measure is None else measure
+    check_choice("measure", measure, MEASURES)
+    shape = given.shape[1], len(data.class_names)
+    cells = given + shape[1] * np.arange(shape[0])
+    right = np.bincount(cells[given == truth[:, None]], minlength=shape[0] * shape[1])
+    predicted = np.bincount(cells.ravel("K"), minlength=shape[0] * shape[1])
+    actual = np.broadcast_to(np.bincount(truth, minlength=shape[1]), shape)
+    counts = Counts(right.reshape(shape), actual, predicted.reshape(shape), positive_class(data))
+    return MEASURES[measure].of(counts)
+
+
+def scores(
+    data: Dataset,
+    table: Neighbours,
+    truth: np.ndarray,
+    weights: str,
+    measure: str | None = None,
+    threshold: float = votes.MAJORITY,
+) -> np.ndarray:
     """The score for k = 1, 2, ... up to the table's width."""
-    return summary(data, outcomes(data, table, truth, weights), axis=0)
+    return grade(data, answers(data, table, weights, threshold), truth, measure)
 
 
-def fold_scores(data: Dataset, table: Neighbours, folds: int, weights: str) -> np.ndarray:
-    """The scores of the training rows' neighbours outside their fold, with the shape (k, fold)."""
-    results = outcomes(data, table, data.y_train, weights)
-    return np.stack([summary(data, results[rows], axis=0) for rows in fold_rows(data, folds)], 1)
+def fold_scores(
+    data: Dataset,
+    table: Neighbours,
+    folds: int,
+    weights: str,
+    measure: str | None = None,
+    threshold: float = votes.MAJORITY,
+) -> np.ndarray:
+    """The scores of the training rows' neighbours outside their fold, with the shape (k, fold).
+
+    Small folds may lack a class. To choose k by a measure other than accuracy, pool them:
+    pass the same table to `scores`.
+    """
+    given, truth = answers(data, table, weights, threshold), data.y_train
+    return np.stack(
+        [grade(data, given[rows], truth[rows], measure) for rows in fold_rows(data, folds)], axis=1
+    )
+
+
+def usual_answer(data: Dataset) -> float:
+    """The training rows' commonest label or their mean: what one would say without neighbours."""
+    y = data.y_train
+    return float(y.mean()) if data.is_regression else int(np.bincount(y).argmax())
+
+
+def baseline(data: Dataset, truth: np.ndarray, measure: str | None = None) -> float:
+    """The score of always giving the usual answer."""
+    return float(grade(data, np.full((len(truth), 1), usual_answer(data)), truth, measure)[0])
+
+
+def beats(data: Dataset, score: np.ndarray | float, other: float) -> np.ndarray:
+    """Whether a score is better than another: higher or, for an error, lower."""
+    gain = np.round(np.subtract(score, other), 12)
+    return gain < 0 if data.is_regression else gain > 0
 
 
 def summary(data: Dataset, results: np.ndarray, axis: int) -> np.ndarray:

@@ -8,6 +8,7 @@ from knn_core.errors import check_choice
 from knn_core.knn.neighbours import Neighbours
 
 USUAL_K = 5
+MAJORITY = 0.5  # the vote threshold that gives the ordinary vote
 WEIGHTS = ("uniform", "distance")
 TALLY_CELLS = 2_000_000  # counted at a time, however many classes there are
 
@@ -50,13 +51,29 @@ def vote(table: Neighbours, y: np.ndarray, weights: str) -> Vote:
 def winners_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:
     """Column k - 1 is the winner among the first k neighbours, counted in one pass."""
     labels, say = y[table.indices].T.copy(), weigh(table.distances, weights).T.copy()
-    queries = np.arange(len(table.indices))
-    votes = np.zeros((len(queries), int(y.max()) + 1))
+    n_classes = int(y.max()) + 1
+    first_cell = n_classes * np.arange(len(table.indices))
+    votes = np.zeros(n_classes * len(table.indices))
     winners = np.empty_like(labels)
-    for rank, label in enumerate(labels):
-        votes[queries, label] += say[rank]
-        winners[rank] = votes.argmax(axis=1)
+    leader, lead = labels[0], np.zeros(len(table.indices))
+    for rank, label in enumerate(labels):  # only the class that gains a vote can take the lead
+        cells = first_cell + label
+        gained = votes[cells] + say[rank]
+        votes[cells] = gained
+        overtakes = (gained > lead) | ((gained == lead) & (label < leader))
+        leader, lead = np.where(overtakes, label, leader), np.maximum(gained, lead)
+        winners[rank] = leader
     return winners.T
+
+
+def shares_by_k(table: Neighbours, y: np.ndarray, weights: str, label: int) -> np.ndarray:
+    """Column k - 1 is one class's share of the first k neighbours' votes."""
+    return means_by_k(table, y == label, weights)
+
+
+def winners_above(shares: np.ndarray, label: int, threshold: float) -> np.ndarray:
+    """Of two classes, `label` wins with more than this share. At it, the smaller label wins."""
+    return np.where(shares == threshold, 0, np.where(shares > threshold, label, 1 - label))
 
 
 def means_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:

@@ -9,6 +9,7 @@ import pandas as pd
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
 from knn_core.data.own import limits
 from knn_core.data.own.text import folded, listed, tidy
+from knn_core.data.records import Records
 from knn_core.errors import InputError
 
 TEST_SHARE = 0.25
@@ -23,6 +24,7 @@ class Examples:
     feature_names: list[str] = field(default_factory=list)
     target_name: str = "class"
     notes: list[str] = field(default_factory=list)
+    records: Records | None = None  # one entry per row of X
 
     def with_test(self, test: "Examples") -> "Examples":
         if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
@@ -30,8 +32,15 @@ class Examples:
                 f"The test file has {test.X.shape[1]} values per row, but the training file has "
                 f"{self.X.shape[1]}. Give both the same columns or image size."
             )
+        records = None
+        if self.records and test.records:
+            records = Records(
+                [*self.records.names, *test.records.names],
+                [*self.records.pictures, *test.records.pictures],
+            )
         return replace(
             self,
+            records=records,
             X=np.vstack([self.X, test.X]),
             labels=np.concatenate([self.labels, test.labels]),
             is_test=np.arange(len(self.X) + len(test.X)) >= len(self.X),
@@ -95,6 +104,9 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
         [] if examples.image_shape else examples.feature_names,
         examples.target_name,
         notes,
+        records=examples.records,
+        origin_train=train,
+        origin_test=test,
     )
 
 

@@ -1,0 +1,32 @@
+"""What a user's file says about each row, besides the numbers that distances are measured on."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+from typing import TYPE_CHECKING
+
+from knn_core.data.encoding import Column
+
+if TYPE_CHECKING:
+    import pandas as pd
+
+
+@dataclass(frozen=True, eq=False)
+class Records:
+    """One entry per row, in the file's order. What a kind of file does not have stays empty.
+
+    Every subsample shares these, and finds its own rows through `Dataset.origin_train` and
+    `Dataset.origin_test`.
+    """
+
+    names: Sequence[str] = ()  # a picture's file name, or what a table's name column holds
+    pictures: Sequence[bytes] = ()  # thumbnails, as JPEG or PNG files
+    cells: "pd.DataFrame | None" = None  # a table's own values, indexed by the file's row numbers
+    columns: Sequence[Column] = ()  # a table's features, before gaps are filled
+
+    def title(self, position: int) -> str:
+        """Such as "cats/7.jpg", "row 12" or "Mazda RX4 (row 2)"."""
+        name = str(self.names[position]) if len(self.names) else ""
+        if self.cells is None:
+            return name
+        row = f"row {self.cells.index[position]}"
+        return f"{name} ({row})" if name else row
