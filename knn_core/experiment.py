@@ -112,6 +112,11 @@ class Experiment:
         source = self.source
         return self.rows or Rows(len(source.X_train), len(source.X_test), source.seed)
 
+    @property
+    def learns(self) -> bool:
+        """Whether features, gaps or categories must be fitted anew in each fold."""
+        return self.features.learns or self.source.encoding is not None
+
     # Its steps, in order.
 
     @property
@@ -180,7 +185,7 @@ class Experiment:
 
     def _search_folds(self, k: int, folds: int, progress: Progress) -> Neighbours:
         data, features, everyone = self.data, self.features, np.arange(self.sizes.n_train)
-        if not features.learns:  # they are the same in every fold, so compute them once
+        if not self.learns:  # they are the same in every fold, so compute them once
             if folds == len(everyone):
                 return self.others(everyone, k, progress)
             X = self.fitted(part(progress, 0, 0.3)).X_train
@@ -196,26 +201,45 @@ class Experiment:
 
     # What the votes say.
 
-    def score(self, k: int = votes.USUAL_K) -> float:
-        """The test accuracy as a fraction or, for an amount, the root-mean-square error."""
-        return float(self.scores([k])[0])
+    def score(
+        self, k: int = votes.USUAL_K, measure: str | None = None, threshold: float = votes.MAJORITY
+    ) -> float:
+        """The test accuracy as a fraction or, for an amount, the root-mean-square error.
+
+        Other measures are "balanced", "f1", "precision" and "recall". Of two classes, the rarer
+        wins with more than `threshold` of the votes.
+        """
+        return float(self.scores([k], measure=measure, threshold=threshold)[0])
+
+    def baseline(self, measure: str | None = None) -> float:
+        """The test score of always giving the commonest class, or the mean."""
+        return evaluation.baseline(self.data, self.data.y_test, measure)
 
     def scores(
-        self, ks: Iterable[int], training: bool = False, progress: Progress = silent
+        self,
+        ks: Iterable[int],
+        training: bool = False,
+        progress: Progress = silent,
+        measure: str | None = None,
+        threshold: float = votes.MAJORITY,
     ) -> np.ndarray:
         """The score for each k, on the test rows or the training rows."""
         columns = _columns(ks, self.sizes.n_train)
         table, data = self.neighbours(columns.max() + 1, training, progress), self.data
         truth = data.y_train if training else data.y_test
-        return evaluation.scores(data, table, truth, self.weights)[columns]
+        return evaluation.scores(data, table, truth, self.weights, measure, threshold)[columns]
 
     def cross_validate(
-        self, ks: Iterable[int], folds: int = 5, progress: Progress = silent
+        self,
+        ks: Iterable[int],
+        folds: int = 5,
+        progress: Progress = silent,
+        measure: str | None = None,
     ) -> np.ndarray:
         """The scores on the training rows, as (k, fold). A fold per row is leave-one-out."""
         columns = _columns(ks, evaluation.largest_k(self.sizes.n_train, folds))
         table = self.held_out(columns.max() + 1, folds, progress)
-        return evaluation.fold_scores(self.data, table, folds, self.weights)[columns]
+        return evaluation.fold_scores(self.data, table, folds, self.weights, measure)[columns]
 
 
 def _depth(k: int, n_train: int) -> int:

@@ -7,7 +7,7 @@ from typing import Literal, NamedTuple
 import numpy as np
 
 from knn_core.data.encoding import Encoding
-from knn_core.data.records import Records
+from knn_core.data.records import Queries, Records
 from knn_core.errors import check_count
 
 
@@ -59,6 +59,7 @@ class Dataset:
     origin_train: np.ndarray = field(default_factory=_no_rows)  # each row's place in `records`
     origin_test: np.ndarray = field(default_factory=_no_rows)
     encoding: Encoding | None = None  # of gaps and categories, fitted to these training rows
+    unlabelled: Queries | None = None  # test rows that came without labels
     # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
     identity: Hashable = field(init=False, default_factory=object)
 

@@ -2,7 +2,9 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
+
+import numpy as np
 
 from knn_core.data.encoding import Column
 
@@ -30,3 +32,10 @@ class Records:
             return name
         row = f"row {self.cells.index[position]}"
         return f"{name} ({row})" if name else row
+
+
+class Queries(NamedTuple):
+    """Rows without a label, to be predicted."""
+
+    records: Records
+    X: np.ndarray | None = None  # pixels; a table's rows are encoded from `records.columns`

@@ -9,7 +9,7 @@ import pandas as pd
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
 from knn_core.data.own import limits
 from knn_core.data.own.text import folded, listed, tidy
-from knn_core.data.records import Records
+from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 
 TEST_SHARE = 0.25
@@ -25,6 +25,7 @@ class Examples:
     target_name: str = "class"
     notes: list[str] = field(default_factory=list)
     records: Records | None = None  # one entry per row of X
+    unlabelled: Queries | None = None
 
     def with_test(self, test: "Examples") -> "Examples":
         if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
@@ -107,6 +108,7 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
         records=examples.records,
         origin_train=train,
         origin_test=test,
+        unlabelled=examples.unlabelled,
     )
 
 
