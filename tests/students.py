@@ -1,0 +1,160 @@
+"""Students' files, made up: a file in the form of CS231n's, and many ways to fill in each method.
+
+A way is (its code, its verdict, words that the report must have). Verdicts are model-labelled.
+"""
+
+import textwrap
+from itertools import zip_longest
+
+FILE = '''\
+from builtins import range
+from builtins import object
+from collections import Counter
+import numpy as np
+from past.builtins import xrange
+
+
+def gap(a, b):
+    return np.sqrt(((a - b) ** 2).sum())
+
+
+class KNearestNeighbor(object):
+    def train(self, X, y):
+        self.X_train = X
+        self.y_train = y
+
+    def compute_distances_two_loops(self, X):
+        T, dists = self.X_train, np.zeros((X.shape[0], self.X_train.shape[0]))
+        for i in xrange(X.shape[0]):
+            for j in xrange(T.shape[0]):
+{}
+        return dists
+
+    def compute_distances_one_loop(self, X):
+        T, dists = self.X_train, np.zeros((X.shape[0], self.X_train.shape[0]))
+        for i in range(X.shape[0]):
+{}
+        return dists
+
+    def compute_distances_no_loops(self, X):
+        """No loops for this one, while the others have some."""
+        T, dists = self.X_train, np.zeros((X.shape[0], self.X_train.shape[0]))
+{}
+        return dists
+
+    def predict_labels(self, dists, k=1):
+        y, y_pred = self.y_train, np.zeros(dists.shape[0])
+        for i in range(dists.shape[0]):
+            closest_y = []
+{}
+        return y_pred
+
+    def predict(self, X, k=1, num_loops=0):
+        if num_loops == 0:
+            dists = self.compute_distances_no_loops(X)
+        elif num_loops == 1:
+            dists = self.compute_distances_one_loop(X)
+        else:
+            dists = self.compute_distances_two_loops(X)
+        return self.predict_labels(dists, k=k)
+'''
+RIGHT, WRONG, BLANK = "right", "wrong", "not written"
+SQUARES = "s = (X**2).sum(1)[:, None] + (T**2).sum(1) - 2 * X @ T.T\n"
+ROOT = "dists = np.sqrt(np.maximum(s, 0))"
+NEAREST = "closest_y = y[np.argsort(dists[i])[:k]]\n"
+VOTE = "\ny_pred[i] = np.bincount(closest_y).argmax()"
+
+TWO_LOOPS = [
+    ("dists[i, j] = np.sqrt(np.sum((X[i] - T[j]) ** 2))", RIGHT, "overflows on uint8"),
+    ("pass", BLANK, ""),
+    ("print(i, j); dists[i, j] = gap(X[i].astype(float), T[j])", RIGHT, ""),
+    ("dists[i][j] = np.linalg.norm(X[i] - T[j])", RIGHT, "numpy.linalg"),
+    ("dists[i, j] = np.float32(gap(X[i], T[j]))", RIGHT, ""),
+    ("dists[i, j] = sum((a - b) ** 2 for a, b in zip(X[i], T[j])) ** 0.5", RIGHT, ""),
+    ("dists[i, j] = np.sum((X[i] - T[j]) ** 2)", WRONG, "not the size"),
+    ("dists[i, j] = np.sum(np.sqrt((X[i] - T[j]) ** 2))", WRONG, "as L1 does"),
+    ("dists[i, j] = np.sqrt(np.sum(X[i] - T[j]) ** 2)", WRONG, "opposite sign"),
+    ("dists[j, i] = gap(X[i], T[j])", WRONG, "IndexError"),
+    ("dists[i, j] = int(gap(X[i], T[j]))", WRONG, "fractions"),
+    ("distance = gap(X[i], T[j])", WRONG, "still 0"),
+    ("dists[i, j] = np.sqrt(np.mean((X[i] - T[j]) ** 2))", WRONG, "number of columns"),
+    ("dists[i, j] = gap(X[i], T[j])\nreturn dists", WRONG, "still 0"),
+    ("dists[i, j] = float(input())", WRONG, "waits for typing"),
+    ("import sys; sys.exit(0)", WRONG, "ends the program"),
+    ("import os; os._exit(0)", WRONG, "ended Python"),
+]
+ONE_LOOP = [
+    ("dists[i] = np.sqrt(np.sum((T - X[i]) ** 2, axis=1))", RIGHT, ""),
+    ("raise NotImplementedError('later')", BLANK, ""),
+    ("d = T - X[i]; dists[i] = np.einsum('jd,jd->j', d, d) ** 0.5", RIGHT, ""),
+    ("pass\nreturn np.array([np.sqrt(((X - t) ** 2).sum(1)) for t in T]).T", RIGHT, ""),
+    ("dists[i] = np.sqrt(np.sum((T - X[i]) ** 2, axis=0))", WRONG, "Which axis"),
+    ("dists[i] = np.sqrt(np.sum((T - X[i]) ** 2))", WRONG, "same distance"),
+    ("dists[i] = [gap(X[i], t) for t in T]", WRONG, "for each, over the training rows"),
+    ("dists[i] = np.apply_along_axis(np.linalg.norm, 1, T - X[i])", WRONG, "Python loops"),
+    ("return self.compute_distances_two_loops(X)[::-1]", WRONG, ""),
+    ("dists[i] = np.sqrt(((T - X[i]) ** 2).sum(1)); X[i] = 0", WRONG, "X was overwritten"),
+    ("dists[i] = np.sqrt(np.sum((T - X[i]) ^ 2, axis=1))", WRONG, "TypeError"),
+]
+NO_LOOPS = [
+    (SQUARES + ROOT, RIGHT, ""),
+    ("pass", BLANK, ""),
+    (SQUARES + "dists = np.nan_to_num(np.sqrt(s))", RIGHT, ""),
+    (SQUARES + "dists = np.sqrt(np.abs(s) + 1e-8)", RIGHT, ""),
+    ("dists = np.sqrt(((X[:, None] - T) ** 2).sum(2))", RIGHT, "GB for the assignment"),
+    ("from scipy.spatial.distance import cdist\ndists = cdist(X, T)", RIGHT, "calls scipy"),
+    ("X, T = [np.asarray(a, float) for a in (X, T)]\n" + SQUARES + ROOT, RIGHT, ""),
+    (SQUARES + "dists = np.sqrt(s)", WRONG, "floats round"),
+    (SQUARES + ROOT + ".T", WRONG, "axes are swapped"),
+    (SQUARES.replace("- 2", "+ 2") + ROOT, WRONG, "term by term"),
+    ("X, T = np.float32(X), np.float32(T)\n" + SQUARES + ROOT, WRONG, "dtype"),
+    (SQUARES.replace("[:, None]", "") + ROOT, WRONG, "ValueError"),
+    ("dists = np.array([np.sqrt(((T - x) ** 2).sum(1)) for x in X])", WRONG, "the test rows"),
+    ("dists = np.stack(list(map(lambda t: ((X - t) ** 2).sum(1) ** 0.5, T)), 1)", WRONG, "loops"),
+    (SQUARES + "import math; dists = np.vectorize(math.sqrt)(abs(s))", WRONG, "Python loops"),
+    (SQUARES + ROOT + "\nreturn", WRONG, "hand back"),
+    (
+        "self.b = getattr(self, 'b', (T**2).sum(1))\n"
+        "dists = np.sqrt(abs((X**2).sum(1)[:, None] + self.b - 2 * X @ T.T))",
+        WRONG,
+        "earlier training",
+    ),
+]
+VOTES = [
+    (NEAREST + VOTE, RIGHT, ""),
+    ("pass", BLANK, ""),
+    ("closest_y = y[np.argpartition(dists[i], k)[:k]]" + VOTE, RIGHT, "k equals the number"),
+    ("closest_y = y[np.argsort(-dists[i], kind='stable')[::-1][:k]]" + VOTE, RIGHT, ""),
+    (NEAREST + "c = Counter(closest_y); y_pred[i] = min(c, key=lambda v: (-c[v], v))", RIGHT, ""),
+    (NEAREST + "v, c = np.unique(closest_y, return_counts=True)\ny_pred[i] = v[c.argmax()]", RIGHT, ""),
+    (NEAREST + "y_pred[i] = Counter(closest_y).most_common(1)[0][0]", WRONG, "vote is tied"),
+    (NEAREST + "c = list(closest_y); y_pred[i] = max(set(c), key=c.count)", WRONG, "vote is tied"),
+    (NEAREST + "y_pred[i] = np.unique(closest_y, return_counts=True)[1].argmax()", WRONG, "position"),
+    (NEAREST + "y_pred[i] = closest_y[0]", WRONG, "Where does k"),
+    (NEAREST + "y_pred[i] = np.median(closest_y)", WRONG, "not amounts"),
+    ("closest_y = y[np.argsort(dists[i])[-k:]]" + VOTE, WRONG, "Are they near"),
+    ("closest_y = y[np.argsort(dists[i])[: k + 1]]" + VOTE, WRONG, "How many"),
+    ("closest_y = y[np.argsort(dists[i])[1 : k + 1]]" + VOTE, WRONG, "never gets its vote"),
+    ("closest_y = [y[list(dists[i]).index(d)] for d in sorted(dists[i])[:k]]" + VOTE, WRONG, "equal"),
+    (
+        "for _ in range(k):\n"
+        "    j = dists[i].argmin(); closest_y.append(y[j]); dists[i, j] = np.inf" + VOTE,
+        WRONG,
+        "dists was overwritten",
+    ),
+]  # fmt: skip
+WAYS = [TWO_LOOPS, ONE_LOOP, NO_LOOPS, VOTES]
+
+
+def in_files(ways=WAYS):
+    """Four ways a file, one for each method. The shorter lists are filled up with right code."""
+    return [
+        [way or usual[0] for way, usual in zip(four, WAYS, strict=True)]
+        for four in zip_longest(*ways)
+    ]
+
+
+def source(four=None):
+    """The text of a file with those four ways; by default, a right one."""
+    bodies = [code for code, *_ in four or in_files()[0]]
+    return FILE.format(*map(textwrap.indent, bodies, [" " * n for n in (16, 12, 8, 12)]))
