@@ -1,11 +1,12 @@
 """The one pipeline: dataset -> subsample -> features -> neighbour table -> votes."""
 
-from collections.abc import Hashable, Iterable
+from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import NamedTuple
 
 import numpy as np
 
+from knn_core.data import photos
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.errors import InputError, check_choice, check_k
 from knn_core.features import kinds
@@ -133,14 +134,17 @@ class Experiment:
         def fit() -> Fitted:
             data = self.data
             transform = self.features.fit(data)
-            return Fitted(transform, in_blocks(transform, data.X_train, progress))
+            return Fitted(
+                transform, in_blocks(transform, data.X_train, progress, photos.copies_of(data))
+            )
 
         return self.memo.get(("features", self.key[:2]), fit)
 
     def test_features(self, progress: Progress = silent) -> np.ndarray:
         def compute() -> np.ndarray:
             transform = self.fitted(part(progress, 0, 0.8)).transform
-            return in_blocks(transform, self.data.X_test, part(progress, 0.8, 1))
+            pictures = photos.copies_of(self.data, test=True)
+            return in_blocks(transform, self.data.X_test, part(progress, 0.8, 1), pictures)
 
         return self.memo.get(("test features", self.key[:2]), compute)
 
@@ -154,10 +158,15 @@ class Experiment:
 
         return self.memo.get(("model", self.key), train)
 
-    def search(self, rows: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
-        """The neighbour table of new rows, given as raw values like `data.X_test`."""
+    def search(
+        self, rows: np.ndarray, k: int, progress: Progress = silent, pictures: Sequence[bytes] = ()
+    ) -> Neighbours:
+        """The neighbour table of new rows, given as raw values like `data.X_test`.
+
+        For photos, `pictures` holds each one's `photos.sharp_copy`.
+        """
         model = self.model(part(progress, 0, 0.8))
-        queries = in_blocks(self.fitted().transform, rows, part(progress, 0.8, 0.9))
+        queries = in_blocks(self.fitted().transform, rows, part(progress, 0.8, 0.9), pictures)
         return model.kneighbors(queries, k, part(progress, 0.9, 1))
 
     def neighbours(self, k: int, training: bool = False, progress: Progress = silent) -> Neighbours:

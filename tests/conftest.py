@@ -7,6 +7,7 @@ import pytest
 
 from knn_core import load_dataset
 from knn_core.data.catalog import missing_files
+from knn_core.pretrained import weights
 
 
 @pytest.fixture(scope="session")
@@ -32,6 +33,23 @@ def shared():
         return Path(folder) / name
 
     return find
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _hidden_model(tmp_path_factory):
+    """Only tests that ask for the pretrained model find it: it is slow, and writes a cache."""
+    path = weights.find()
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("KNN_MODEL_DIR", str(tmp_path_factory.mktemp("no-model")))
+        yield path
+
+
+@pytest.fixture(scope="session")
+def model_folder(_hidden_model):
+    """The folder that holds DINOv2, for KNN_MODEL_DIR. Without the model, the test skips."""
+    if not _hidden_model or not weights.can_run():
+        pytest.skip("The DINOv2 model is not here: run `knn-dashboard fetch dinov2`")
+    return _hidden_model.parent
 
 
 @pytest.fixture(scope="session")

@@ -1,6 +1,6 @@
 """The table of the kinds of features, and a choice from it."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import NamedTuple
 
@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError, check_choice
-from knn_core.features import deskew, hog, pca, scaling
+from knn_core.features import deskew, dinov2, hog, pca, scaling
 from knn_core.progress import Progress, silent
 
 Transform = Callable[[np.ndarray], np.ndarray]
@@ -67,7 +67,12 @@ def usual(data: Dataset) -> str:
     return "raw" if data.image_shape else "standardised"
 
 
-def in_blocks(transform: Transform, X: np.ndarray, progress: Progress = silent) -> np.ndarray:
+def in_blocks(
+    transform: Transform, X: np.ndarray, progress: Progress = silent, pictures: Sequence[bytes] = ()
+) -> np.ndarray:
+    """The features of rows. Only the pretrained model looks at their sharper `pictures`."""
+    if isinstance(transform, dinov2.Embedding):
+        return transform(pictures or X, progress)
     if transform is unchanged or not len(X):
         return X
     step = max(1, BLOCK_VALUES // X.shape[1])
@@ -97,6 +102,7 @@ class Kind(NamedTuple):
     fit: Callable[[Dataset, Features], Transform]
     learns: bool
     applies: Callable[[Dataset], bool] = lambda data: True
+    pretrained: bool = False  # whether it needs a downloaded model, and milliseconds an image
 
 
 KINDS = {
@@ -106,4 +112,5 @@ KINDS = {
     "pca": Kind("PCA", pca.fit, learns=True),
     "hog": Kind("HOG", hog.fit, learns=False, applies=_has_edges),
     "deskewed": Kind("Deskewed", deskew.fit, learns=False, applies=_has_digits),
+    "dinov2": Kind("DINOv2", dinov2.fit, learns=False, applies=_has_edges, pretrained=True),
 }

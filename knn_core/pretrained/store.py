@@ -1,0 +1,88 @@
+"""Features that have been computed, by the digest of their image: on disk, or only in memory."""
+
+import sqlite3
+import threading
+import zlib
+from collections.abc import Collection, Iterator
+from contextlib import closing, contextmanager, suppress
+from pathlib import Path
+
+from cachetools import TTLCache
+
+from knn_core.pretrained import weights
+
+# Raise the last part whenever a change to the network or its input changes the features.
+VERSION = f"{weights.SHA256[:12]}-1"
+MOST_IN_MEMORY = 70_000  # as many images as one upload may have: about 80 MB
+SECONDS_IN_MEMORY = 3 * 3600  # longer than a lecture
+KEYS_PER_QUERY = 900  # old versions of SQLite take no more than 999 values
+DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
+
+Found = dict[bytes, bytes]
+_memory: TTLCache[bytes, bytes] = TTLCache(MOST_IN_MEMORY, SECONDS_IN_MEMORY)
+_lock = threading.Lock()
+
+
+def paths() -> list[Path]:
+    return [folder / "features" / f"dinov2-{VERSION}.sqlite" for folder in weights.cache_folders()]
+
+
+def recall(keys: Collection[bytes]) -> Found:
+    """What is kept in memory for these keys."""
+    with _lock:
+        return {key: value for key in keys if (value := _memory.get(key))}
+
+
+def remember(features: Found) -> None:
+    with _lock:
+        _memory.update(features)
+
+
+def load(keys: Collection[bytes]) -> Found:
+    """What is kept on disk for these keys, and still matches its checksum."""
+    found: Found = {}
+    for path in paths():
+        wanted = [key for key in keys if key not in found]
+        with suppress(OSError, sqlite3.DatabaseError):
+            if wanted and path.exists():
+                found |= _read(path, wanted)
+    return found
+
+
+def save(features: Found) -> bool:
+    """Whether any folder took them. One that is read-only or full passes them on to the next."""
+    rows = [(key, value, zlib.crc32(key + value)) for key, value in features.items()]
+    for path in paths():
+        for _ in range(2):  # the first try may find the file damaged, and remove it
+            with suppress(OSError, sqlite3.DatabaseError):
+                path.parent.mkdir(parents=True, exist_ok=True)
+                with _database(path) as database:
+                    database.executemany("REPLACE INTO features VALUES (?, ?, ?)", rows)
+                return True
+    return False
+
+
+def _read(path: Path, keys: list[bytes]) -> Found:
+    found = {}
+    with _database(path) as database:
+        for start in range(0, len(keys), KEYS_PER_QUERY):
+            some = keys[start : start + KEYS_PER_QUERY]
+            query = f"SELECT * FROM features WHERE image IN ({','.join('?' * len(some))})"
+            for key, value, checksum in database.execute(query, some):
+                if isinstance(value, bytes) and zlib.crc32(key + value) == checksum:
+                    found[key] = value
+    return found
+
+
+@contextmanager
+def _database(path: Path) -> Iterator[sqlite3.Connection]:
+    """One transaction. SQLite keeps threads and processes apart, and undoes a killed one's work."""
+    try:
+        with closing(sqlite3.connect(path)) as database, database:
+            database.execute("PRAGMA synchronous = OFF")  # what a power cut damages is rebuilt
+            database.execute("CREATE TABLE IF NOT EXISTS features (image PRIMARY KEY, value, crc)")
+            yield database
+    except sqlite3.DatabaseError as error:
+        if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in DAMAGE:
+            path.unlink(missing_ok=True)
+        raise
