@@ -1,9 +1,10 @@
 """Open a picture file as people see it: upright, opaque and in RGB."""
 
 import io
+from contextlib import suppress
 
 import numpy as np
-from PIL import Image, ImageOps, UnidentifiedImageError
+from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
 from knn_core.data.files import Source, read_bytes
@@ -11,30 +12,43 @@ from knn_core.errors import InputError
 
 register_heif_opener()
 
-FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF"]
-ENDINGS = ["png", "jpg", "jpeg", "webp", "bmp", "gif", "tif", "tiff", "heic", "heif"]
+FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF"]
+ENDINGS = "png jpg jpeg jpe jfif webp bmp gif tif tiff heic heif avif".split()  # noqa: SIM905
 MOST_MEGABYTES = 200
 MOST_MEGAPIXELS = 80
 TOO_MANY_PIXELS = (
     f"The picture has more than the limit of {MOST_MEGAPIXELS} megapixels. Crop or shrink it."
 )
+TURNS = {  # what stands a picture upright, by its EXIF orientation
+    2: Image.Transpose.FLIP_LEFT_RIGHT,
+    3: Image.Transpose.ROTATE_180,
+    4: Image.Transpose.FLIP_TOP_BOTTOM,
+    5: Image.Transpose.TRANSPOSE,
+    6: Image.Transpose.ROTATE_270,
+    7: Image.Transpose.TRANSVERSE,
+    8: Image.Transpose.ROTATE_90,
+}
 
 
-def open_picture(source: Source, longest: int) -> Image.Image:
-    """The picture, shrunk if need be so that no side exceeds `longest`."""
+def open_picture(source: Source, longest: int, white: float | None = None) -> Image.Image:
+    """The picture, shrunk if need be so that no side exceeds `longest`.
+
+    In a picture of more than 8 bits, `white` becomes 255; by default its own largest value does.
+    """
     content = read_bytes(source, MOST_MEGABYTES)
     try:
         image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
         if image.width * image.height > MOST_MEGAPIXELS * 1e6:
             raise Image.DecompressionBombError
         image.draft(None, _fitted(image, longest))
-        ImageOps.exif_transpose(image, in_place=True)
-        size = _fitted(image, longest)
-        return _opaque(_eight_bit(image).resize(size, Image.Resampling.BILINEAR, reducing_gap=1))
+        image.load()
+        size, turn = _fitted(image, longest), _turn(image)
+        image = _eight_bit(image, white).resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
+        return _opaque(image if turn is None else image.transpose(turn))
     except UnidentifiedImageError:
         raise InputError(
             "This file is not an image that can be read. "
-            "Save it as PNG, JPEG, WebP, BMP, GIF, TIFF or HEIC."
+            "Save it as PNG, JPEG, WebP, BMP, GIF, TIFF, HEIC or AVIF, or take a screenshot of it."
         ) from None
     except Image.DecompressionBombError:
         raise InputError(TOO_MANY_PIXELS) from None
@@ -54,10 +68,18 @@ def _fitted(image: Image.Image, longest: int) -> tuple[int, int]:
     return round(image.width / shrink) or 1, round(image.height / shrink) or 1
 
 
-def _eight_bit(image: Image.Image) -> Image.Image:
+def _turn(image: Image.Image) -> Image.Transpose | None:
+    """Pillow's `exif_transpose` also rewrites the other tags, and fails if any is malformed."""
+    with suppress(Exception):  # damaged metadata raises many kinds, and the pixels are still good
+        return TURNS.get(image.getexif().get(ExifTags.Base.Orientation, 1))
+    return None
+
+
+def _eight_bit(image: Image.Image, white: float | None) -> Image.Image:
     if image.mode.startswith(("I", "F")):  # Pillow would clip these at 255
         values = np.nan_to_num(np.asarray(image, np.float32)).clip(0)
-        return Image.fromarray((values * (255 / max(values.max(), 1e-9))).astype(np.uint8))
+        values *= 255 / (white or max(values.max(), 1e-9))
+        return Image.fromarray(np.rint(values.clip(0, 255)).astype(np.uint8))
     mode = "RGBA" if image.has_transparency_data else "RGB"
     return image if image.mode == mode else image.convert(mode)
 
