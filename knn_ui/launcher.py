@@ -16,20 +16,38 @@ def main() -> None:
         prog="knn-dashboard",
         description="Start the dashboard. Options such as --server.port 8600 go on to Streamlit.",
     )
-    fetching = parser.add_subparsers().add_parser("fetch", help="download datasets ahead of time")
+    commands = parser.add_subparsers(dest="command")
+    checking = commands.add_parser("check", help="check your own CS231n k_nearest_neighbor.py")
+    checking.add_argument("file", type=Path)
+    fetching = commands.add_parser("fetch", help="download datasets ahead of time")
     fetching.add_argument("names", nargs="+", choices=list(catalog.SOURCES))
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         from streamlit.web import cli
 
         cli.main(["run", str(APP / "dashboard.py"), *arguments], prog_name="streamlit")
+    options = parser.parse_args(arguments)
+    if options.command == "check":
+        sys.exit(check(options.file))
     try:
-        for name in parser.parse_args(arguments).names:
+        for name in options.names:
             fetch(name)
     except InputError as error:
         sys.exit(str(error).replace("`", ""))
     except KeyboardInterrupt:
         sys.exit("Stopped. The files that had arrived whole are kept.")
+
+
+def check(file: Path) -> int | str:
+    """0 if every method is right. Otherwise 1, or a message, with which `sys.exit` gives 1."""
+    from knn_core.teaching.checker.report import print_report
+
+    try:
+        return 0 if print_report(file) else 1
+    except InputError as error:
+        return str(error).replace("`", "")
+    except KeyboardInterrupt:
+        return "Stopped."
 
 
 def fetch(name: str) -> None:

@@ -126,23 +126,27 @@ VOTES = [
     ("closest_y = y[np.argpartition(dists[i], k)[:k]]" + VOTE, RIGHT, "k equals the number"),
     ("closest_y = y[np.argsort(-dists[i], kind='stable')[::-1][:k]]" + VOTE, RIGHT, ""),
     (NEAREST + "c = Counter(closest_y); y_pred[i] = min(c, key=lambda v: (-c[v], v))", RIGHT, ""),
-    (NEAREST + "v, c = np.unique(closest_y, return_counts=True)\ny_pred[i] = v[c.argmax()]", RIGHT, ""),
+    (NEAREST + "v, c = np.unique_counts(closest_y); y_pred[i] = v[c.argmax()]", RIGHT, ""),
     (NEAREST + "y_pred[i] = Counter(closest_y).most_common(1)[0][0]", WRONG, "vote is tied"),
     (NEAREST + "c = list(closest_y); y_pred[i] = max(set(c), key=c.count)", WRONG, "vote is tied"),
-    (NEAREST + "y_pred[i] = np.unique(closest_y, return_counts=True)[1].argmax()", WRONG, "position"),
+    (NEAREST + "y_pred[i] = np.unique_counts(closest_y)[1].argmax()", WRONG, "position"),
     (NEAREST + "y_pred[i] = closest_y[0]", WRONG, "Where does k"),
     (NEAREST + "y_pred[i] = np.median(closest_y)", WRONG, "not amounts"),
     ("closest_y = y[np.argsort(dists[i])[-k:]]" + VOTE, WRONG, "Are they near"),
     ("closest_y = y[np.argsort(dists[i])[: k + 1]]" + VOTE, WRONG, "How many"),
     ("closest_y = y[np.argsort(dists[i])[1 : k + 1]]" + VOTE, WRONG, "never gets its vote"),
-    ("closest_y = [y[list(dists[i]).index(d)] for d in sorted(dists[i])[:k]]" + VOTE, WRONG, "equal"),
+    (
+        "r = list(dists[i]); closest_y = [y[r.index(d)] for d in sorted(r)[:k]]" + VOTE,
+        WRONG,
+        "equal",
+    ),
     (
         "for _ in range(k):\n"
         "    j = dists[i].argmin(); closest_y.append(y[j]); dists[i, j] = np.inf" + VOTE,
         WRONG,
         "dists was overwritten",
     ),
-]  # fmt: skip
+]
 WAYS = [TWO_LOOPS, ONE_LOOP, NO_LOOPS, VOTES]
 
 

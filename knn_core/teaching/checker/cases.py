@@ -63,7 +63,14 @@ def _for_distances(method: str, random: np.random.Generator) -> Iterator[Case]:
 
     # All three sizes differ here, so no mix-up of axes can pass by luck.
     yield case([[1, 5, 2, 7], [6, 0, 3, 4]], [[3, 1, 8, 2], [0, 9, 4, 6], [7, 2, 5, 1]])
-    for n_test, n_train, width in [(3, 3, 3), (5, 2, 3), (1, 4, 2), (4, 1, 2), (2, 3, 1), (1, 1, 1)]:
+    for n_test, n_train, width in [
+        (3, 3, 3),
+        (5, 2, 3),
+        (1, 4, 2),
+        (4, 1, 2),
+        (2, 3, 1),
+        (1, 1, 1),
+    ]:
         yield case(*(random.uniform(-9, 9, (n, width)).round(1) for n in (n_test, n_train)))
     yield case([[0, 0], [3, 4], [3, 4]], [[3, 4], [0, 0], [3, 4], [0, 0]])
     # Fractions, against themselves and near copies: here the expanded square loses its digits.

@@ -11,17 +11,16 @@ from knn_core.teaching.checker import judge
 from knn_core.teaching.checker.check import RIGHT, Verdict, check_file
 from knn_core.teaching.checker.judge import Failure
 from knn_core.teaching.checker.messages import DISTANCE_METHODS
-from knn_core.teaching.checker.student import CALL_SECONDS
 
 WIDTH = 96
 INDENT = "    "
 MOST_SHOWN = 60  # values of one array; of a larger one, only the corners
 
 
-def print_report(path: str | Path, seconds: float = CALL_SECONDS) -> bool:
+def print_report(path: str | Path) -> bool:
     """Print each verdict as it comes, and say whether all were right."""
     passed, noted = [], dict[str, str]()
-    for verdict in check_file(path, seconds):
+    for verdict in check_file(path):
         details = [INDENT + line for line in _details(verdict, noted)]
         text = "\n".join([_headline(verdict), *details])
         # A student's line may hold letters that this terminal lacks.

@@ -67,9 +67,9 @@ def _plainer_values(case: Case) -> Iterator[Case]:
         if not np.array_equal(ranks, case.y_train):
             yield case._replace(y_train=ranks)
     if case.method == "predict_labels":  # only their order matters, and equal ones would confuse
-        ranks = np.unique(case.X, return_inverse=True)[1].reshape(case.X.shape) + 1.0
-        if not np.array_equal(ranks, case.X):
-            yield case._replace(X=ranks)
+        places = np.unique(case.X, return_inverse=True)[1].reshape(case.X.shape) + 1.0
+        if not np.array_equal(places, case.X):
+            yield case._replace(X=places)
         return
     # A value changes wherever it occurs, so that equal rows stay equal.
     values = np.unique(np.append(case.X, case.X_train)).tolist()
