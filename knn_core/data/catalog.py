@@ -10,7 +10,7 @@ import numpy as np
 import platformdirs
 
 from knn_core.data import cifar, download, idx
-from knn_core.data.dataset import Dataset, split_rows
+from knn_core.data.dataset import Dataset, split_rows, stratified_order
 from knn_core.data.download import RemoteFile
 from knn_core.errors import InputError, check_choice
 from knn_core.progress import Progress, silent
@@ -74,6 +74,15 @@ def _mnist_sample(_: Path) -> Dataset:
     return Dataset("mnist-sample", X, y, X_test, y_test, DIGITS, (28, 28), digit_style="mnist")
 
 
+def _handwriting(_: Path) -> Dataset:
+    """The MNIST sample and the pen digits, shuffled so that the first rows are a fair sample."""
+    X, y, X_test, y_test = map(
+        np.concatenate, zip(_bundled("mnist-sample"), _bundled("pen-digits"), strict=True)
+    )
+    data = Dataset("handwriting", X, y, X_test, y_test, DIGITS, (28, 28), digit_style="mnist")
+    return data.take(stratified_order(y, seed=0), stratified_order(y_test, seed=0))
+
+
 def _wine(_: Path) -> Dataset:
     from sklearn.datasets import load_wine
 
@@ -118,6 +127,11 @@ SOURCES = {
         "Optdigits", "E. Alpaydin and C. Kaynak, UCI repository, CC BY 4.0", _optdigits
     ),
     "mnist-sample": Source("MNIST sample", MNIST_CREDIT, _mnist_sample),
+    "handwriting": Source(
+        "Handwriting",
+        f"{MNIST_CREDIT}; E. Alpaydin and F. Alimoglu, UCI repository, CC BY 4.0",
+        _handwriting,
+    ),
     "wine": Source("Wine", "S. Aeberhard and M. Forina, UCI repository, CC BY 4.0", _wine),
     "cifar10": Source(
         "CIFAR-10",

@@ -8,7 +8,7 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError, check_choice
-from knn_core.features import deskew, dinov2, hog, pca, scaling
+from knn_core.features import deskew, dinov2, hog, pca, scaling, strokes
 from knn_core.progress import Progress, silent
 
 Transform = Callable[[np.ndarray], np.ndarray]
@@ -112,5 +112,6 @@ KINDS = {
     "pca": Kind("PCA", pca.fit, learns=True),
     "hog": Kind("HOG", hog.fit, learns=False, applies=_has_edges),
     "deskewed": Kind("Deskewed", deskew.fit, learns=False, applies=_has_digits),
+    "strokes": Kind("Stroke directions", strokes.fit, learns=False, applies=_has_digits),
     "dinov2": Kind("DINOv2", dinov2.fit, learns=False, applies=_has_edges, pretrained=True),
 }
