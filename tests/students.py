@@ -130,6 +130,7 @@ VOTES = [
     (NEAREST + "y_pred[i] = Counter(closest_y).most_common(1)[0][0]", WRONG, "vote is tied"),
     (NEAREST + "c = list(closest_y); y_pred[i] = max(set(c), key=c.count)", WRONG, "vote is tied"),
     (NEAREST + "y_pred[i] = np.unique_counts(closest_y)[1].argmax()", WRONG, "position"),
+    (NEAREST, WRONG, "still 0"),
     (NEAREST + "y_pred[i] = closest_y[0]", WRONG, "Where does k"),
     (NEAREST + "y_pred[i] = np.median(closest_y)", WRONG, "not amounts"),
     ("closest_y = y[np.argsort(dists[i])[-k:]]" + VOTE, WRONG, "Are they near"),

@@ -98,7 +98,8 @@ def _for_distances(case: Case, answer: np.ndarray) -> str:
 def _mistaken_distances(case: Case, right: np.ndarray) -> Iterator[tuple[np.ndarray, str]]:
     a, b = case.X[:, None], case.X_train[None]
     gaps, squares, dots = a - b, np.sum(a**2 + b**2, axis=2), np.sum(a * b, axis=2)
-    yield right**2, "The order is right, but not the size. If all rows double, what should happen?"
+    for result in (right**2, right**2 / 2):  # the second from `** 1/2`
+        yield result, "The order is right, but not the size. If all rows double, should this too?"
     yield right.T, "The axes are swapped. What does a row of dists stand for, and what a column?"
     yield np.floor(right), "The fractions are lost. What kind of number does your array hold?"
     for result in (np.abs(gaps).sum(axis=2), np.sqrt(np.abs(gaps).sum(axis=2))):
@@ -120,6 +121,8 @@ def _for_votes(case: Case, answer: np.ndarray) -> str:
     right = judge.expected(case)
     if answer.shape != right.shape:
         return "The caller compares your result with a flat array of one label per test row."
+    if np.count_nonzero(answer) <= 1 < np.count_nonzero(right):
+        return "Some entries are still 0. Does each test row get its turn, and is its label stored?"
     for result, hint in _mistaken_votes(case):
         if np.array_equal(answer, result):
             return hint

@@ -20,7 +20,7 @@ from knn_core.teaching import child
 from knn_core.teaching.checker import loading
 from knn_core.teaching.checker.messages import METHODS, Call, Case, Crash, Loaded, Outcome
 
-MOST_BYTES = 4 * 2**30  # so that a list which grows for ever fails before the computer does
+MOST_BYTES = 2 * 2**30  # so that a list which grows for ever fails before the computer does
 TIMING_SECONDS = 0.05  # a quick method is repeated for this long, and its best time counts
 
 
