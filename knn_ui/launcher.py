@@ -4,8 +4,9 @@ import argparse
 import sys
 from pathlib import Path
 
-from knn_core.data import catalog, download
+from knn_core.data import catalog
 from knn_core.errors import InputError
+from knn_ui.fetching import fetch_all
 
 PACKAGE = Path(__file__).parent
 APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout
@@ -19,8 +20,16 @@ def main() -> None:
     commands = parser.add_subparsers(dest="command")
     checking = commands.add_parser("check", help="check your own CS231n k_nearest_neighbor.py")
     checking.add_argument("file", type=Path)
-    fetching = commands.add_parser("fetch", help="download datasets ahead of time")
-    fetching.add_argument("names", nargs="+", choices=list(catalog.SOURCES))
+    fetching = commands.add_parser("fetch", help="download ahead of time")
+    fetching.add_argument("names", nargs="+", choices=[*catalog.SOURCES, "dinov2"])
+    fetching.add_argument(
+        "--compute",
+        nargs="?",
+        const="first",
+        choices=["first", "all"],
+        help="also compute the datasets' dinov2 features: of the rows that the dashboard starts "
+        "with, or of all",
+    )
     arguments = sys.argv[1:]
     if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
         from streamlit.web import cli
@@ -30,12 +39,11 @@ def main() -> None:
     if options.command == "check":
         sys.exit(check(options.file))
     try:
-        for name in options.names:
-            fetch(name)
+        fetch_all(options.names, options.compute)
     except InputError as error:
         sys.exit(str(error).replace("`", ""))
     except KeyboardInterrupt:
-        sys.exit("Stopped. The files that had arrived whole are kept.")
+        sys.exit("Stopped. Whole files and computed features are kept.")
 
 
 def check(file: Path) -> int | str:
@@ -48,17 +56,3 @@ def check(file: Path) -> int | str:
         return str(error).replace("`", "")
     except KeyboardInterrupt:
         return "Stopped."
-
-
-def fetch(name: str) -> None:
-    from tqdm import tqdm
-
-    if missing := catalog.missing_files(name):
-        print(
-            f"Downloading {name} ({download.megabytes(missing)}) to {catalog.data_dir()}",
-            flush=True,
-        )
-        with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
-            catalog.fetch(name, lambda done: bar.update(int(100 * done) - bar.n))
-    data = catalog.load_dataset(name)
-    print(f"{name} is ready: {len(data.X_train):,} training and {len(data.X_test):,} test rows.")

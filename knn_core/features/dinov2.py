@@ -3,11 +3,9 @@
 import hashlib
 import io
 import threading
-from collections import deque
 from collections.abc import Sequence
-from concurrent.futures import Future, ThreadPoolExecutor
-from functools import cache
-from typing import TYPE_CHECKING
+from functools import cache, partial
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from PIL import Image, ImageOps
@@ -16,6 +14,7 @@ from knn_core.data import photos
 from knn_core.data.dataset import Dataset
 from knn_core.pretrained import store, weights
 from knn_core.progress import Progress, silent
+from knn_core.workers import in_tasks
 
 if TYPE_CHECKING:
     from knn_core.features.kinds import Features
@@ -24,7 +23,6 @@ if TYPE_CHECKING:
 WIDTH = 384
 SMALL_SIDE = 140  # small images are enlarged to this: 10x10 patches. Fewer lose accuracy fast.
 IMAGES_PER_TASK = 4  # few, so that a stop or another visitor's query never waits long
-MOST_THREADS = 8
 
 Images = np.ndarray | Sequence[bytes]  # rows of pixels, or the sharp copies of photos
 _lock = threading.Lock()
@@ -92,18 +90,10 @@ class Embedding:
         found = self.known(set(keys))
         missing = list({k: i for k, i in zip(keys, images, strict=True) if k not in found}.items())
         if missing:
-            progress(0)
             with _lock:  # so that visitors who arrive together load it once
-                network, (pool, threads) = _network(self.side), _workers()
-            tasks: deque[Future[store.Found]] = deque()
-            for start in range(0, len(missing), IMAGES_PER_TASK):
-                some = dict(missing[start : start + IMAGES_PER_TASK])
-                tasks.append(pool.submit(self._compute, some, network))
-                if len(tasks) > threads:
-                    found |= tasks.popleft().result()
-                    progress(start / len(missing))
-            for task in tasks:
-                found |= task.result()
+                work = partial(self._compute, _network(self.side))
+            for some in in_tasks("dinov2", work, missing, IMAGES_PER_TASK, progress):
+                found |= some
         return [found[key] for key in keys]
 
     def pixels(self, image: np.ndarray | bytes) -> np.ndarray:
@@ -120,12 +110,14 @@ class Embedding:
         picture = picture.resize((self.side, self.side), Image.Resampling.BICUBIC)
         return np.asarray(picture.convert("RGB"))
 
-    def _compute(self, images: dict[bytes, np.ndarray | bytes], network: "Network") -> store.Found:
-        found = self.known(set(images))  # somebody else may have computed them meanwhile
+    def _compute(self, network: "Network", images: Sequence[tuple[bytes, Any]]) -> store.Found:
+        found = self.known(
+            {key for key, _ in images}
+        )  # somebody else may have computed them meanwhile
         # Half precision loses far less than the network's own rounding, and halves the store.
         new = {
             key: network(self.pixels(image)).astype(np.float16).tobytes()
-            for key, image in images.items()
+            for key, image in images
             if key not in found
         }
         public = {key: value for key, value in new.items() if key in self.public}
@@ -140,12 +132,3 @@ def _network(side: int) -> "Network":
     from knn_core.pretrained.network import Network
 
     return Network(path, side)
-
-
-@cache
-def _workers() -> tuple[ThreadPoolExecutor, int]:
-    """The threads, which all callers share in turn, and their number."""
-    import joblib
-
-    threads = min(joblib.cpu_count(), MOST_THREADS)
-    return ThreadPoolExecutor(threads, "dinov2"), threads

@@ -119,6 +119,7 @@ def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
 def _download(folder: str, progress: Progress) -> Path:
     # The client's other transport, Xet, reports from threads of its own and so cannot be stopped.
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
+    os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from huggingface_hub import hf_hub_download
     from tqdm import tqdm
 

@@ -1,105 +1,223 @@
-"""A ZIP with one folder of images per class, perhaps under `train` and `test`."""
+"""A user's images: a folder per class, perhaps under `train` and `test`, or some to predict."""
 
-import math
-import re
+import os
 import zipfile
-from pathlib import PurePosixPath
+from collections.abc import Collection, Sequence
+from contextlib import ExitStack
+from dataclasses import replace
+from functools import partial
+from pathlib import Path, PurePosixPath
 
 import numpy as np
 from PIL import Image
 
-from knn_core.data.own import limits
-from knn_core.data.own.examples import Examples
-from knn_core.data.own.text import encoding_of, listed, tidy
-from knn_core.data.pictures import ENDINGS, as_row, open_picture
+from knn_core.data.dataset import Dataset
+from knn_core.data.files import Source, read_bytes
+from knn_core.data.own import folder_roles, image_files, image_rows, limits
+from knn_core.data.own.examples import Examples, as_dataset
+from knn_core.data.own.folder_roles import Place, Role
+from knn_core.data.own.image_files import Files
+from knn_core.data.own.image_rows import Batch, Frame
+from knn_core.data.own.text import listed
+from knn_core.data.pictures import MOST_MEGABYTES, as_row
+from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
-from knn_core.progress import Progress
+from knn_core.progress import Progress, part, silent
 
-LARGEST_KEPT = 64  # images of one size up to this keep it
-COMMON_SIDE = 32  # all others are cropped square and resized to this
-SPLIT_FOLDER = re.compile(
-    r"(?<![a-z])(train(?:ing)?|test(?:ing)?|val(?:id|idation)?|dev|eval)(?:set|data)?(?![a-z])"
-)
+
+def read_images(
+    source: Source, test: Source | None = None, seed: int = 0, progress: Progress = silent
+) -> Dataset:
+    """A dataset from images that lie in a folder for each class.
+
+    Parameters
+    ----------
+    source : a folder, or a ZIP's path or bytes. It may have folders such as `train` and `test`.
+    test : another one that holds the test images. Without any, a quarter is set aside.
+    seed : of that split.
+    progress : called with the share that has been read.
+
+    Examples
+    --------
+    >>> import tempfile
+    >>> with tempfile.TemporaryDirectory() as folder:
+    ...     for colour in ("red", "blue"):
+    ...         Path(folder, colour).mkdir()
+    ...         for number in range(4):
+    ...             Image.new("RGB", (640, 480), colour).save(f"{folder}/{colour}/{number}.jpg")
+    ...     data = read_images(folder)
+    >>> data.class_names, len(data.X_train), len(data.X_test)
+    (['blue', 'red'], 6, 2)
+    """
+    middle = 1 if test is None else 0.8
+    with image_files.opened(source) as files:
+        examples = _labelled(files, part(progress, 0, middle))
+    if test is not None:
+        with image_files.opened(test) as files:
+            examples = _with_test_file(examples, files, part(progress, middle, 1))
+    name = Path(source).resolve().name if isinstance(source, str | os.PathLike) else "images"
+    return as_dataset(examples, name, False, seed)
 
 
 def read_folders(
-    archive: zipfile.ZipFile, progress: Progress, shape: tuple[int, ...] | None = None
+    archive: zipfile.ZipFile, progress: Progress, training: Examples | None = None
 ) -> Examples:
-    """`shape` is the training images' shape, if these are their test set."""
-    paths = _visible_files(archive)
-    left_out = [path.name for path in paths if path.suffix[1:].lower() not in ENDINGS]
-    paths = {path: member for path, member in paths.items() if path.suffix[1:].lower() in ENDINGS}
-    limits.check_limit(len(paths), limits.IMAGES, "images", "Keep a sample of them")
-    places = _places(list(paths))
+    """With `training`, the archive is its test file, and the result holds both."""
+    files = image_files.in_zip(archive)
+    return _with_test_file(training, files, progress) if training else _labelled(files, progress)
 
-    images, labels, is_test, sizes = [], [], [], set()
-    for done, (path, member) in enumerate(paths.items()):
-        progress(done / len(paths))
-        with limits.unpacking(path.name):
-            content = archive.read(member)
-        try:
-            (label, tests), image = places[path], open_picture(content, 2 * LARGEST_KEPT)
-        except (KeyError, InputError):
-            left_out.append(path.name)
-            continue
-        sizes.add(image.size)
-        if max(image.size) > LARGEST_KEPT:
-            image = Image.fromarray(
-                as_row(image, (COMMON_SIDE,) * 2 + (3,)).reshape(-1, COMMON_SIDE, 3)
-            )
-        images.append(np.asarray(image))
-        labels.append(label)
-        is_test.append(tests)
-    if not images:
+
+def read_pictures(
+    source: Source | Sequence[Source | tuple[str, bytes]],
+    data: Dataset,
+    progress: Progress = silent,
+) -> Queries:
+    """Images to predict, as rows like those of `data`.
+
+    `source` is a picture, a ZIP or a folder, or a list of them. Bytes may come as (name, bytes).
+    """
+    frame = _frame_of(data)
+    if not frame.keeps_copies:  # a digit or a dim image looks like the set only as a row
+        frame = frame._replace(keeps_copies=not data.digit_style and data.pixel_max == 255)
+
+    def to_row(picture: Image.Image, content: bytes) -> np.ndarray:
+        if data.records and (data.records.pictures or picture.size == frame.shape[1::-1]):
+            return as_row(picture, frame.shape)
+        if data.digit_style:
+            from knn_core.digit.prepare import prepare_picture
+
+            return prepare_picture(content, data)[0]
+        return as_row(picture, frame.shape, data.pixel_max)
+
+    with ExitStack() as stack:
+        files = _to_predict(source if isinstance(source, list | tuple) else [source], stack)
+        batch = image_rows.read_like(files, frame, progress, to_row)
+    if batch.unreadable:
+        names, [reason, *_] = [f"“{name}”" for name in batch.unreadable], batch.unreadable.values()
+        raise InputError(f"Cannot read {listed(names)}. {reason}")
+    return Queries(batch.records, batch.X)
+
+
+def _to_predict(sources: Sequence, stack: ExitStack) -> Files:
+    files: Files = {}
+    for number, given in enumerate(sources, 1):
+        name, source = given if isinstance(given, tuple) else (f"picture {number}", given)
+        if isinstance(source, str | os.PathLike):
+            name = Path(source).name
+        if image_files.holds_files(source):
+            found = _pictures(stack.enter_context(image_files.opened(source)))
+        else:
+            found = {PurePosixPath(name): partial(read_bytes, source, MOST_MEGABYTES)}
+        for path, read in found.items():  # phones give many photos the same name
+            files[PurePosixPath(f"{path} ({number})") if path in files else path] = read
+    if not files:
+        raise InputError("There are no images to predict. Give pictures, or a ZIP of them.")
+    limits.check_limit(len(files), limits.IMAGES, "images", "Predict them in parts")
+    return files
+
+
+def _labelled(files: Files, progress: Progress) -> Examples:
+    places = _places(files)
+    training = _having(files, places, Role.TRAIN)
+    share = len(training) / max(1, len(places))
+    batch, frame = image_rows.read_training(training, part(progress, 0, share))
+    if not len(batch.X):
+        reason = "".join(f" “{name}”: {why}" for name, why in list(batch.unreadable.items())[:1])
         raise InputError(
-            "The ZIP has no readable images in class folders. Pack one folder per class, "
-            "as in cats/1.jpg and dogs/1.jpg."
+            "There are no readable training images in class folders. Make one folder per class, "
+            f"as in cats/1.jpg and dogs/1.jpg.{reason}"
         )
+    examples = _joined(_as_examples(batch, places, frame), files, places, part(progress, share, 1))
+    if frame.keeps_copies:
+        height, width = frame.shape[:2]
+        examples.notes.append(
+            f"Pixels and HOG see each image cropped and resized to {width}×{height}."
+        )
+    return examples
 
-    notes = [f"Left out {listed(left_out)}: no image, or in no class's folder."] if left_out else []
-    if shape is None:
-        side = images[0].shape[:2] if len(sizes) == 1 else (COMMON_SIDE, COMMON_SIDE)
-        shape = side if all((image == image[..., :1]).all() for image in images) else (*side, 3)
-    if sizes != {shape[1::-1]}:
-        notes.append(f"The images were cropped and resized to {shape[1]}×{shape[0]}.")
-    limits.check_limit(
-        len(images) * math.prod(shape), 4 * limits.CELLS, "pixel values", "Keep fewer images"
+
+def _with_test_file(training: Examples, files: Files, progress: Progress) -> Examples:
+    places = _places(files, {str(label) for label in training.labels})
+    if not (_having(files, places, Role.TEST) or _having(files, places, Role.PREDICT)):
+        raise InputError("The test file has no test images. Pack them in one folder per class.")
+    return _joined(training, files, places, progress, "Test file: ")
+
+
+def _joined(
+    training: Examples, files: Files, places: dict[str, Place], progress: Progress, prefix: str = ""
+) -> Examples:
+    """`training` with the test images and the unlabelled images among the files."""
+    frame, notes = _frame_of(training), list(training.notes)
+    tested, asked = _having(files, places, Role.TEST), _having(files, places, Role.PREDICT)
+    share = len(tested) / max(1, len(tested) + len(asked))
+    test = image_rows.read_like(tested, frame, part(progress, 0, share))
+    queries = image_rows.read_like(asked, frame, part(progress, share, 1))
+
+    unused = {name for name, place in places.items() if place.role is Role.UNUSED}
+    trained = () if prefix or not training.records else training.records.names
+    fine = {*trained, *test.records.names, *queries.records.names, *unused}
+    new_notes = folder_roles.describe(place for name, place in places.items() if name in fine)
+    if left_out := [f"“{path}”" for path in files if str(path) not in fine]:
+        new_notes.append(f"Left out {listed(left_out)}: no image, or a damaged one.")
+    notes += [prefix + note for note in new_notes]
+
+    if len(test.X):
+        if replaced := np.count_nonzero(training.is_test):
+            notes.append(f"The test file replaces the first file's {replaced:,} test images.")
+        training = _stacked(training, _as_examples(test, places, frame))
+    unlabelled = Queries(queries.records, queries.X) if len(queries.X) else training.unlabelled
+    return replace(training, notes=notes, unlabelled=unlabelled)
+
+
+def _stacked(training: Examples, test: Examples) -> Examples:
+    """The training rows, without any test rows that they came with, and then these test rows."""
+    kept, records = np.flatnonzero(~training.is_test), None
+    if (first := training.records) and (second := test.records):
+        names = [first.names[row] for row in kept]
+        copies = [first.pictures[row] for row in kept] if first.pictures else []
+        records = replace(
+            first, names=[*names, *second.names], pictures=[*copies, *second.pictures]
+        )
+    return replace(
+        training,
+        X=np.vstack([training.X[kept], test.X]),
+        labels=_as_labels([str(label) for label in (*training.labels[kept], *test.labels)]),
+        is_test=np.arange(len(kept) + len(test.X)) >= len(kept),
+        records=records,
     )
-    X = np.array([as_row(Image.fromarray(image), shape) for image in images])
-    numbered = all(label.isdecimal() and label == str(int(label[:9])) for label in labels)
-    split = np.array(is_test) & (not all(is_test))
-    return Examples(X, np.array(labels, int if numbered else object), split, shape, notes=notes)
 
 
-def _visible_files(archive: zipfile.ZipFile) -> dict[PurePosixPath, zipfile.ZipInfo]:
-    """In order of name, without what macOS and Windows add."""
-    members = [member for member in archive.infolist() if not member.is_dir()]
-    # Without the UTF-8 flag, Python takes a name for code page 437, which keeps its bytes.
-    raw = {m: m.filename.encode("cp437", "replace") for m in members if not m.flag_bits & 0x800}
-    encoding = encoding_of(b" ".join(raw.values())) or "cp437"
-    files = {}
-    for member in members:
-        name = raw[member].decode(encoding, "replace") if member in raw else member.filename
-        path = PurePosixPath(tidy(name).replace("\\", "/"))
-        if not any(
-            part.startswith((".", "__MACOSX", "Thumbs.db", "desktop.ini")) for part in path.parts
-        ):
-            files[path] = member
-    return dict(sorted(files.items()))
+def _as_examples(batch: Batch, places: dict[str, Place], frame: Frame) -> Examples:
+    labels = _as_labels([places[name].label for name in batch.records.names])
+    is_test = np.zeros(len(labels), bool)
+    return Examples(batch.X, labels, is_test, image_shape=frame.shape, records=batch.records)
 
 
-def _places(paths: list[PurePosixPath]) -> dict[PurePosixPath, tuple[str, bool]]:
-    """The class of each image that has one, and whether it is a test image."""
-    below = {path: (path.parent.parts, False) for path in paths}
-    while True:  # peel off wrapping folders and split folders, down to the classes
-        tops = {path: parts[0] for path, (parts, _) in below.items() if parts}
-        splits = {path: SPLIT_FOLDER.search(top.lower()) for path, top in tops.items()}
-        is_split = sum(map(bool, splits.values())) > len(tops) / 2  # a class may be called "train"
-        goes_deeper = any(len(parts) > 1 for parts, _ in below.values())
-        if not goes_deeper or not (is_split or len(set(tops.values())) == 1):
-            return {path: (top, below[path][1]) for path, top in tops.items()}
-        below = {
-            path: (below[path][0][1:], "train" not in split[1] if split else below[path][1])
-            for path, split in splits.items()
-            if split or not is_split
-        }
+def _as_labels(names: list[str]) -> np.ndarray:
+    """Numbers if all are, so that class 10 comes after class 9."""
+    numbered = all(name.isdecimal() and name == str(int(name[:9])) for name in names)
+    return np.array(names, int if numbered else object)
+
+
+def _frame_of(images: Examples | Dataset) -> Frame:
+    if not images.image_shape:
+        raise InputError("These are images, but the data is a table. Give two of a kind.")
+    records = images.records or Records()
+    return Frame(images.image_shape, records.white or image_rows.FULL_SCALE, bool(records.pictures))
+
+
+def _pictures(files: Files) -> Files:
+    pictures = {path: read for path, read in files.items() if image_files.is_picture(path)}
+    limits.check_limit(len(pictures), limits.IMAGES, "images", "Keep a sample of them")
+    return pictures
+
+
+def _places(files: Files, classes: Collection[str] = ()) -> dict[str, Place]:
+    paths = _pictures(files)
+    by_folder = folder_roles.places(paths, classes)
+    return {str(path): by_folder[path.parent] for path in paths}
+
+
+def _having(files: Files, places: dict[str, Place], role: Role) -> Files:
+    names = {name for name, place in places.items() if place.role is role}
+    return {path: read for path, read in files.items() if str(path) in names}

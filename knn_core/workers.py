@@ -1,0 +1,44 @@
+"""Spread work that releases the interpreter's lock over the cores."""
+
+from collections import deque
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import Future, ThreadPoolExecutor
+from functools import cache
+from typing import TypeVar
+
+from knn_core.progress import Progress
+
+Item = TypeVar("Item")
+Result = TypeVar("Result")
+MOST_THREADS = 8  # each holds a task's memory
+
+
+def in_tasks(
+    pool_name: str,
+    work: Callable[[Sequence[Item]], Result],
+    items: Sequence[Item],
+    per_task: int,
+    progress: Progress,
+) -> Iterator[Result]:
+    """The results of `work` on a few items at a time, in order.
+
+    Callers who name the same pool share its threads. Each queues only a few tasks ahead, so they
+    take turns, and little is left to finish when `progress` stops one.
+    """
+    pool, threads = _pool(pool_name)
+    tasks: deque[Future[Result]] = deque()
+    for start in range(0, len(items), per_task):
+        progress(max(0, start - len(tasks) * per_task) / len(items))
+        tasks.append(pool.submit(work, items[start : start + per_task]))
+        if len(tasks) > threads:
+            yield tasks.popleft().result()
+    for task in tasks:
+        yield task.result()
+
+
+@cache
+def _pool(name: str) -> tuple[ThreadPoolExecutor, int]:
+    import joblib  # it knows a container's share of the cores
+
+    threads = min(joblib.cpu_count(), MOST_THREADS)
+    return ThreadPoolExecutor(threads, name), threads
