@@ -151,7 +151,7 @@ VOTES = [
 WAYS = [TWO_LOOPS, ONE_LOOP, NO_LOOPS, VOTES]
 
 
-def in_files(ways=WAYS):
+def in_files(ways: list = WAYS) -> list:
     """Four ways a file, one for each method. The shorter lists are filled up with right code."""
     return [
         [way or usual[0] for way, usual in zip(four, WAYS, strict=True)]
@@ -159,7 +159,7 @@ def in_files(ways=WAYS):
     ]
 
 
-def source(four=None):
+def source(four: list | None = None) -> str:
     """The text of a file with those four ways; by default, a right one."""
     bodies = [code for code, *_ in four or in_files()[0]]
     return FILE.format(*map(textwrap.indent, bodies, [" " * n for n in (16, 12, 8, 12)]))
