@@ -16,20 +16,30 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 ROOT = Path(__file__).parents[2]
+NICENESS = 15  # it then gets about a thirtieth of a core that another process wants
 _ENDED = object()
 
 
 class Child:
     """The parent's end. The module calls `serve`. Close it to end the process."""
 
-    def __init__(self, module: str, environment: Mapping[str, str] | None = None) -> None:
+    def __init__(
+        self, module: str, environment: Mapping[str, str] | None = None, low_priority: bool = False
+    ) -> None:
+        flags = 0
+        if sys.platform == "win32" and low_priority:
+            flags = subprocess.BELOW_NORMAL_PRIORITY_CLASS
         self._process = subprocess.Popen(
             [sys.executable, "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
             cwd=ROOT,
             env={**os.environ, **(environment or {})},
+            creationflags=flags,
         )
+        if sys.platform != "win32" and low_priority:  # now, so that its threads inherit it
+            with suppress(OSError):  # it has ended already, or we are nicer still
+                os.setpriority(os.PRIO_PROCESS, self._process.pid, NICENESS)
         self._orders = cast(IO[bytes], self._process.stdin)
         self._replies: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=self._listen, daemon=True).start()

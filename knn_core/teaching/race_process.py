@@ -1,37 +1,33 @@
-"""Run a race in a process of its own, where its Python loops hold nobody else's GIL."""
+"""Run a race in a process of its own, which gives way to everything else on the computer."""
 
-import pickle
-import subprocess
-import sys
-from collections.abc import Generator
-from pathlib import Path
-from typing import IO, cast
+from collections.abc import Callable
+from contextlib import closing
 
 from knn_core.errors import InputError
+from knn_core.teaching.child import Child, serve
 from knn_core.teaching.race import Entry, Finish, Lap, race
 
-ROOT = Path(__file__).parents[2]
+REPORT_SECONDS = 0.2
 
 
-def race_apart(entry: Entry) -> Generator[Lap | Finish, None, None]:
-    """The events of `race`. Closing the generator stops the process."""
-    command, pipe = [sys.executable, "-m", __name__], subprocess.PIPE
-    with subprocess.Popen(command, stdin=pipe, stdout=pipe, cwd=ROOT) as process:
-        try:
-            with cast(IO[bytes], process.stdin) as orders:
-                pickle.dump(entry, orders)
-            event = None
-            while not isinstance(event, Finish):
-                yield (event := pickle.load(cast(IO[bytes], process.stdout)))
-        except (EOFError, OSError):
-            raise InputError(
-                "The race ended early, perhaps short of memory. Try fewer rows."
-            ) from None
-        finally:
-            process.kill()
+def race_apart(entry: Entry, watch: Callable[[Lap | None], None]) -> Finish:
+    """`watch` is given each lap, or None while none comes. By raising, it ends the process."""
+    with closing(Child(__name__, low_priority=True)) as child:
+        child.send(entry)
+        while True:
+            try:
+                event = child.receive(REPORT_SECONDS)
+            except TimeoutError:
+                event = None
+            except EOFError:
+                raise InputError(
+                    "The race ended early, perhaps short of memory. Start it again, or use fewer "
+                    "rows."
+                ) from None
+            if isinstance(event, Finish):
+                return event
+            watch(event)
 
 
 if __name__ == "__main__":
-    for step in race(pickle.load(sys.stdin.buffer)):
-        pickle.dump(step, sys.stdout.buffer)
-        sys.stdout.flush()
+    serve(race)

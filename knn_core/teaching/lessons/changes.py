@@ -1,0 +1,61 @@
+"""Which changes to all the data leave every point its neighbours."""
+
+from collections.abc import Callable
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_core.knn.distances import METRICS
+from knn_core.knn.neighbours import Neighbours, nearest_in, without_self
+
+K, POINTS = 5, 40
+TURN = np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
+
+
+class Change(NamedTuple):
+    title: str
+    words: str
+    apply: Callable[[np.ndarray], np.ndarray]
+
+
+CHANGES = {
+    "rotate": Change("Rotate", "a turn by 45°", lambda X: X @ TURN),
+    "shift": Change("Shift", "a shift", lambda X: X + np.array([0.3, 0.2])),
+    "scale": Change("Scale", "scaling both axes alike", lambda X: 0.6 * X),
+    "stretch": Change("Scale one axis", "scaling one axis", lambda X: X * np.array([1, 0.4])),
+}
+
+
+class Effect(NamedTuple):
+    points: np.ndarray  # after the change
+    before: Neighbours
+    after: Neighbours
+
+    @property
+    def kept(self) -> np.ndarray:
+        """For each point, whether the same K are nearest, in whatever order."""
+        return np.all(np.sort(self.before.indices) == np.sort(self.after.indices), axis=1)
+
+
+def points() -> np.ndarray:
+    """Uniform in the unit disc, so that they stay in view when turned."""
+    area, turns = np.random.default_rng(0).random((2, POINTS))
+    angles = 2 * np.pi * turns
+    return np.sqrt(area)[:, None] * np.column_stack([np.cos(angles), np.sin(angles)])
+
+
+def effect(change: str, metric: str) -> Effect:
+    before = points()
+    after = CHANGES[change].apply(before)
+    return Effect(after, _neighbours(before, metric), _neighbours(after, metric))
+
+
+def telling_point() -> int:
+    """The most central of the points that show every change which matters."""
+    cases = [("rotate", "l1"), ("stretch", "l1"), ("stretch", "l2")]
+    unmoved = np.sum([effect(*case).kept for case in cases], axis=0)
+    return int(np.lexsort([np.hypot(*points().T), unmoved])[0])
+
+
+def _neighbours(X: np.ndarray, metric: str) -> Neighbours:
+    return without_self(nearest_in(METRICS[metric].all_pairs(X, X), K + 1), np.arange(len(X)))

@@ -1,0 +1,34 @@
+"""The learning curve: the test score against the number of training rows."""
+
+from dataclasses import replace
+
+import numpy as np
+
+from knn_core.experiment import Experiment
+from knn_core.features.kinds import Features
+from knn_core.progress import Progress, part, silent
+
+FEWEST_ROWS = 10
+
+
+def sizes(n_train: int) -> list[int]:
+    """All the rows, half of them, a quarter and so on, smallest first."""
+    halves = (n_train >> halvings for halvings in range(1, n_train.bit_length()))
+    return sorted([n_train, *(n for n in halves if n >= FEWEST_ROWS)])
+
+
+def learning_curve(
+    run: Experiment, largest_k: int, progress: Progress = silent
+) -> dict[int, np.ndarray]:
+    """For each size, the scores of the first so many training rows, for k = 1, 2, ..."""
+    n_train, data, features = run.sizes.n_train, run.data, run.features
+    ks = range(1, min(largest_k, n_train) + 1)
+    curve = {n_train: run.scores(ks, progress=part(progress, 0, 0.5))}
+    if not run.learns:  # the features are the same at every size, so compute them once
+        X_train, X_test = run.fitted().X_train, run.test_features()
+        data, features = replace(data, X_train=X_train, X_test=X_test, encoding=None), Features()
+    for n in sizes(n_train)[:-1]:
+        fewer = Experiment(data.take(slice(n), slice(None)), features, run.metric, run.weights)
+        step = part(progress, 0.5 + n / n_train / 2, 0.5 + n / n_train)
+        curve[n] = fewer.scores(ks[:n], progress=step)
+    return dict(sorted(curve.items()))

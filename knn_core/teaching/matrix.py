@@ -1,0 +1,29 @@
+"""A corner of the distance matrix, small enough that every cell can be seen and clicked."""
+
+from typing import NamedTuple
+
+import numpy as np
+
+from knn_core.experiment import Experiment
+from knn_core.knn.distances import METRICS
+from knn_core.progress import Progress, part, silent
+
+MOST_TEST, MOST_TRAIN = 60, 120
+
+
+class Matrix(NamedTuple):
+    dists: np.ndarray
+    test: np.ndarray  # the number of the test row in each row of `dists`
+    train: np.ndarray  # and of the training row in each column
+
+
+def corner(run: Experiment, by_label: bool, progress: Progress = silent) -> Matrix:
+    """The distances between the first rows, in their own order or sorted by label."""
+    X_train = run.fitted(part(progress, 0, 0.8)).X_train
+    X_test = run.test_features(part(progress, 0.8, 1))
+    test, train = (
+        np.argsort(y, kind="stable") if by_label else np.arange(len(y))
+        for y in (run.data.y_test[:MOST_TEST], run.data.y_train[:MOST_TRAIN])
+    )
+    rows = X_test[test].astype(np.float64), X_train[train].astype(np.float64)
+    return Matrix(METRICS[run.metric].all_pairs(*rows), test, train)
