@@ -96,17 +96,16 @@ class Experiment:
         return hash(self.key)
 
     def __str__(self) -> str:
-        n_train, n_test, seed = self.sizes
-        drawn = "first rows" if seed is None else f"seed {seed}"
-        parts = [
-            self.source.title or self.source.name,
-            f"{n_train:,} training / {n_test:,} test, {drawn}",
-            self.features.title,
-            METRICS[self.metric].title,
-        ]
+        parts = [self.rows_caption, self.features.title, METRICS[self.metric].title]
         if self.weights == "distance":
             parts.append("1/d weights")
         return " · ".join(parts)
+
+    @property
+    def rows_caption(self) -> str:
+        (n_train, n_test, seed), name = self.sizes, self.source.title or self.source.name
+        drawn = "first rows" if seed is None else f"seed {seed}"
+        return f"{name} · {n_train:,} training / {n_test:,} test, {drawn}"
 
     @property
     def sizes(self) -> Rows:

@@ -1,11 +1,5 @@
-"""What surrounds every page: navigation, style, progress and messages."""
+"""What surrounds every page: the menu, the style, the title and messages."""
 
-import importlib
-import math
-import threading
-import time
-from collections.abc import Callable, Iterator
-from contextlib import contextmanager, suppress
 from contextvars import ContextVar
 from pathlib import Path
 from typing import Any
@@ -14,112 +8,78 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
-from knn_core.progress import Progress
-from knn_core.search.index import compiling
-from knn_core.search.warm_up import warm_up_gently
-from knn_ui import text, visitor
+from knn_ui.runtime import browser, link, visitors
+from knn_ui.views import colours, text
 
-WEB = Path(__file__).parent / "web"
-STYLE = f"<style>{(WEB / 'style.css').read_text(encoding='utf-8')}</style>"
-PAGES = {  # address: title, icon, the question that it answers
-    "home": ("Home", "home", "What does kNN do?"),
-    "explore": ("Explore", "grid_view", "What is in the data?"),
-    "choose_k": ("Choose k", "show_chart", "How many neighbours?"),
-    "mistakes": ("Mistakes", "grid_on", "Where does it go wrong?"),
-    "race": ("Race", "timer", "How much do loops cost?"),
-    "digit": ("Digit", "draw", "What is my digit like?"),
-    "playground": ("Playground", "scatter_plot", "Where is the boundary?"),
-    "lessons": ("Lessons", "school", "What trips kNN up?"),
+PACKAGE = Path(__file__).parent
+APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout
+STYLE = colours.LABEL_STYLE + "".join(
+    path.read_text("utf-8") for path in sorted(browser.WEB.glob("*.css"))
+)
+PAGES = {  # address: title, the question that it answers
+    "home": ("Home", "What does kNN do?"),
+    "explore": ("Explore", "What is in the data?"),
+    "choose_k": ("Choose k", "How many neighbours?"),
+    "mistakes": ("Mistakes", "Where does it go wrong?"),
+    "race": ("Race", "How much do loops cost?"),
+    "digit": ("Digit", "What is my digit like?"),
+    "predict": ("Predict", "What about new rows?"),
+    "playground": ("Playground", "Where is the boundary?"),
+    "lessons": ("Lessons", "What trips kNN up?"),
 }
-KEEP: dict[str, Any] = {"bind": "query-params", "persist_state": "session"}
-"""For a widget whose value lives in the URL and survives a change of page."""
 
-_progress_slot: ContextVar[DeltaGenerator] = ContextVar("progress slot")
-_first_page = threading.Lock()
-compiling.set()
+_beside_title: ContextVar[DeltaGenerator] = ContextVar("the place beside the title")
 
 
-def navigation() -> st.Page:
-    # First, or the browser would fetch the page's own icon from Google for its tab.
-    st.set_page_config(page_icon="🔵", layout="wide", initial_sidebar_state=250)
+def draw_page() -> None:
+    """Streamlit calls this for every run of every visitor."""
     pages = [
-        st.Page(
-            f"pages/{address}.py", title=title, icon=f":material/{icon}:", default=address == "home"
-        )
-        for address, (title, icon, _) in PAGES.items()
+        st.Page(script(address), title=title, default=address == "home")
+        for address, (title, _) in PAGES.items()
     ]
-    return st.navigation(pages, position="top")
+    page = st.navigation(pages, position="top")
+    address = page.url_path or "home"
+    title, question = PAGES[address]
+    st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", 250)
+    st.html(f"<style>/* knn */{STYLE}</style>")
+    link.begin(address)
 
-
-@contextmanager
-def page(address: str) -> Iterator[DeltaGenerator]:
-    """Draw the frame and the title. Gives the place beside the title, for the main control."""
-    navigation()  # a link to a fresh server runs its page without dashboard.py
-    title, _, question = PAGES[address]
-    st.set_page_config(f"{title} · kNN dashboard")
-    st.html(STYLE)
-    if "page" not in st.session_state:
-        _drop_infinities()
-    st.session_state["page"] = address
-    visitor.watch_for_leaving()
-    _progress_slot.set(st.container(key="progress").empty())
-    left, right = st.columns([6, 5], vertical_alignment="center")
-    left.title(question, anchor=False)
+    with st.container(key="top", horizontal=True, vertical_alignment="center"):
+        _connect()
+        st.title(question, anchor=False, width="content")
+        _beside_title.set(st.container(key="beside_title"))
     try:
-        yield right
+        page.run()
     except InputError as error:
         problem(error)
-    finally:
-        if _first_page.acquire(blocking=False):
-            threading.Thread(target=_get_ready, daemon=True).start()
 
 
-def rerun_alone(draw: Callable[[], None]) -> None:
-    """Draw a part whose own controls redraw only that part, which takes half the time."""
-    visitor.belongings()["part"] = draw  # it may hold their data, and Streamlit would keep it
-    st.fragment(lambda: visitor.belongings()["part"]())()
+def script(address: str) -> Path:
+    return APP / "pages" / f"{address}.py"
+
+
+def beside_title() -> DeltaGenerator:
+    """The place for a page's main control."""
+    return _beside_title.get()
 
 
 def problem(error: InputError) -> None:
     st.error(text.markdown(str(error)), icon=":material/error:")
 
 
-@contextmanager
-def progress_bar(label: str) -> Iterator[Progress]:
-    """A bar over the page, which appears only if progress is reported."""
-    slot, shown = _progress_slot.get(), False
-
-    def show(done: float) -> None:
-        nonlocal shown
-        shown = True
-        slot.progress(min(1.0, done), f"{label}…")
-
-    try:
-        yield show
-    finally:
-        if shown:
-            slot.empty()
+def _connect() -> None:
+    """Give web/page.js what it needs to come back after a reload or a dropped connection."""
+    visitor = visitors.current()
+    state = {
+        "link": link.query(),
+        "present": link.flag("present"),
+        "token": visitor.token,
+        "holds": bool(visitor.things),
+    }
+    browser.mount("page", "page", state, back=_come_back, follow=link.follow)
 
 
-def _drop_infinities() -> None:
-    """Streamlit ignores any other nonsense in a link, but raises an error on `?train=inf`."""
-    for name, value in st.query_params.to_dict().items():
-        with suppress(ValueError):
-            if math.isinf(float(value)):
-                del st.query_params[name]
-                st.rerun()
-
-
-def _get_ready() -> None:
-    """Once the first page is drawn, load what the others need."""
-    time.sleep(1)
-    try:
-        warm_up_gently()
-    finally:
-        compiling.clear()
-    for module in (
-        "knn_core.digit.prepare",
-        "knn_core.teaching.lessons",
-        "knn_core.data.own.upload",
-    ):
-        importlib.import_module(module)
+def _come_back(message: dict[str, Any]) -> None:
+    link.follow(message["link"], whole=True)
+    if message["token"] and not visitors.welcome_back(message["token"]):
+        link.notice("What you had sent is no longer on the server. Please send it again.")

@@ -3,6 +3,7 @@
 import hashlib
 
 import streamlit as st
+from knn_ui.selection import Selection
 
 from knn_core.digit.prepare import prepare_picture
 from knn_core.errors import InputError
@@ -17,7 +18,6 @@ from knn_ui import (
     visitor,
 )
 from knn_ui import neighbour_view as view
-from knn_ui.selection import Selection
 
 
 def show_answer(selection: Selection, picture: bytes, clean: bool, k: int) -> str:

@@ -1,32 +1,33 @@
-"""kNN in one picture, and the way to each page."""
+"""kNN in one picture."""
+
+from functools import partial
 
 import streamlit as st
 
-from knn_ui import controls, frame, markup, neighbour_view, sidebar
+from knn_ui.controls import live, sidebar, widgets
+from knn_ui.runtime import costs, jobs, link
+from knn_ui.views import home, results
 
-with frame.page("home") as beside_title:
-    selection = sidebar.choose()
-    data, k = selection.data, controls.k_slider(beside_title, selection.largest_k)
-    answer = "take the mean of their values" if data.is_regression else "let them vote"
-    idea = f"To label something new, find the <b>k most similar</b> training examples and {answer}."
-    st.html(markup.paragraph("lead", idea))
+run = sidebar.experiment()
+largest = results.largest_k(run.sizes.n_train)
+live.k_slider(largest)
 
-    picture = st.container()
-    with st.container(horizontal=True, vertical_alignment="bottom"):
-        row = controls.whole_number("Test row", 0, selection.n_test - 1, 0, "row", width=150)
-        sidebar.caption(selection)
-    table = selection.neighbours(range(row, row + 1)).first(k)
-    picture.html(
-        neighbour_view.whole(
-            data, data.X_test[row], table, selection.weights, data.y_test[row], narrow=False
-        )
+with st.container(horizontal=True, vertical_alignment="center", key="tools"):
+    another = st.container(width="content")
+    waiting = st.empty()
+    cost = costs.search(run, home.CANDIDATES, home.TELLING_K)
+    work, watch = partial(home.suggested_rows, run), jobs.bar("Searching", waiting)
+    suggested = jobs.compute(("disputed", run.key), work, cost, run.memo, watch)
+    with waiting:
+        row = widgets.number("Test row", "row", 0, run.sizes.n_test - 1, suggested[0], width=230)
+    link.settle("row", row)  # so that another metric or other features show the same query
+    after = suggested.index(row) + 1 if row in suggested else 0
+    another.button(
+        "Another query",
+        icon=":material/refresh:",
+        on_click=lambda: link.change(row=suggested[after % len(suggested)]),
     )
 
-    with st.container(horizontal=True, key="ways"):
-        for address, (title, icon, question) in list(frame.PAGES.items())[1:]:
-            st.page_link(
-                f"pages/{address}.py",
-                label=f"**{title}**  \n{question}",
-                icon=f":material/{icon}:",
-                width=222,
-            )
+live.show(
+    ("home", run.key, row), partial(home.draw, run, row), costs.search(run, 1, largest), run.memo
+)

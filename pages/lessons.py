@@ -2,14 +2,14 @@
 
 import numpy as np
 import streamlit as st
+from knn_ui.cache import SHARED
+from knn_ui.charts import base
+from knn_ui.charts import lessons as charts
 
 from knn_core.features.kinds import KINDS
 from knn_core.progress import Progress
 from knn_core.teaching import lessons
 from knn_ui import controls, frame, markup, text
-from knn_ui.cache import SHARED
-from knn_ui.charts import base
-from knn_ui.charts import lessons as charts
 
 NOISE_STEPS = [0, 5, 10, 20, 50, 100, 200, 500, 1000]
 DIMENSIONS = [1, 2, 4, 8, 12, 16, 32, 64]

@@ -4,6 +4,10 @@ from dataclasses import replace
 
 import numpy as np
 import streamlit as st
+from knn_ui.cache import SHARED
+from knn_ui.charts import base, curves
+from knn_ui.charts import playground as charts
+from knn_ui.selection import Selection
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.data.dataset import Dataset
@@ -12,10 +16,6 @@ from knn_core.knn import votes
 from knn_core.knn.neighbours import Neighbours
 from knn_core.teaching import toy
 from knn_ui import clicks, controls, frame, markup, neighbour_view, text
-from knn_ui.cache import SHARED
-from knn_ui.charts import base, curves
-from knn_ui.charts import playground as charts
-from knn_ui.selection import Selection
 
 LARGEST_K = 50
 GRID_SIDE = 150

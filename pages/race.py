@@ -6,11 +6,11 @@ from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
+from knn_ui.charts.base import axis, figure, show
+from knn_ui.selection import Selection
 
 from knn_core.teaching import race
 from knn_ui import colours, controls, frame, markup, sidebar, text, track
-from knn_ui.charts.base import axis, figure, show
-from knn_ui.selection import Selection
 
 
 class Result(NamedTuple):

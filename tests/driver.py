@@ -19,8 +19,8 @@ DASHBOARD = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
-    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton]')
-    && [...document.querySelectorAll('.stPlotlyChart')].every(c => c.querySelector('.nsewdrag'))"""
+    && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [aria-busy=true]')
+    && [...document.querySelectorAll('.st-key-scene')].every(s => s.querySelector('[data-k]'))"""
 
 expect.set_options(timeout=40_000)
 
@@ -69,18 +69,20 @@ class Visitor:
         self.url, self.page = server.url, browser.new_context(**options).new_page()
         self.page.set_default_timeout(60_000)
         self.main = self.page.get_by_test_id("stMain")
+        self.script_errors: list[str] = []
+        self.page.on("pageerror", lambda error: self.script_errors.append(error.stack or ""))
 
     def open(self, path: str) -> Page:
         self.page.goto(self.url + path)
         return self.settle()
 
     def settle(self) -> Page:
-        """Wait until the page has stayed idle, and check that it shows no traceback."""
-        for _ in range(2):
-            self.page.wait_for_timeout(250)
+        """Wait until the page has stayed idle, and check that nothing has gone wrong."""
+        for pause in (120, 60):
+            self.page.wait_for_timeout(pause)
             self.page.wait_for_function(IDLE)
-        errors = self.page.get_by_test_id("stException")
-        assert not errors.count(), f"{self.page.url}: {errors.first.inner_text()}"
+        assert not self.page.get_by_text("Something went wrong").count(), self.page.url
+        assert not self.script_errors, self.page.url
         return self.page
 
     def go(self, title: str) -> None:
@@ -105,7 +107,7 @@ class Visitor:
         self.settle()
 
     def slider(self, label: str) -> Locator:
-        return self.page.get_by_role("slider", name=re.compile(f"^{label}"))
+        return self.page.get_by_role("slider", name=label, exact=True)
 
     def slide(self, label: str, key: str, times: int = 1) -> None:
         for _ in range(times):
@@ -113,7 +115,7 @@ class Visitor:
         self.settle()
 
     def click_chart(self, key: str, across: float, up: float) -> None:
-        box = self.page.locator(f".st-key-{key} .nsewdrag").bounding_box()
+        box = self.page.locator(f"[data-name={key}] .nsewdrag").bounding_box()
         assert box
         self.page.mouse.click(box["x"] + across * box["width"], box["y"] + (1 - up) * box["height"])
         self.settle()

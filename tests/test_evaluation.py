@@ -140,7 +140,7 @@ def test_confusion():
 
 def test_the_map_is_pca(dataset):
     wine = dataset("wine")
-    expected = PCA(2).fit(wine.X_train).transform(wine.X_test)
+    expected = PCA(2).fit(wine.X_train).transform(np.vstack([wine.X_train, wine.X_test]))
     np.testing.assert_allclose(
         np.abs(mistakes.flat_map(wine.X_train, wine.X_test)), np.abs(expected), atol=1e-6
     )

@@ -43,9 +43,19 @@ def vote(table: Neighbours, y: np.ndarray, weights: str) -> Vote:
     for start in range(0, len(table.indices), step):
         rows = slice(start, start + step)
         votes = tally(Neighbours(table.distances[rows], table.indices[rows]), y, weights, n_classes)
-        result.winner[rows] = votes.argmax(axis=1)
-        result.tied[rows] = (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1
+        result.winner[rows], result.tied[rows] = decide(votes)
     return result
+
+
+def decide(votes: np.ndarray) -> Vote:
+    """The outcome of each row of a tally."""
+    return Vote(votes.argmax(axis=1), (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+
+
+def tally_by_k(table: Neighbours, y: np.ndarray, weights: str, n_classes: int) -> np.ndarray:
+    """For one query: the votes for each class, with the shape (k, classes)."""
+    [labels], [say] = y[table.indices], weigh(table.distances, weights)
+    return np.cumsum(say[:, None] * (labels[:, None] == np.arange(n_classes)), axis=0)
 
 
 def winners_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:
@@ -64,6 +74,12 @@ def winners_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:
         leader, lead = np.where(overtakes, label, leader), np.maximum(gained, lead)
         winners[rank] = leader
     return winners.T
+
+
+def ties_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:
+    """Column k - 1 says whether the vote is tied: then reversing the labels changes it."""
+    last = int(y.max())
+    return winners_by_k(table, y, weights) != last - winners_by_k(table, last - y, weights)
 
 
 def shares_by_k(table: Neighbours, y: np.ndarray, weights: str, label: int) -> np.ndarray:

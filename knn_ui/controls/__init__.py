@@ -1,0 +1,1 @@
+"""What a visitor can set. Every setting lives in the link."""

@@ -1,0 +1,65 @@
+"""The datasets in the picker, and how each one gets here."""
+
+import streamlit as st
+
+from knn_core.data import catalog, download
+from knn_core.data.dataset import Dataset
+from knn_core.errors import InputError
+from knn_ui.runtime import jobs, visitors
+from knn_ui.runtime.memory import MB
+from knn_ui.runtime.scheduler import Cost
+from knn_ui.runtime.store import EVERYONE, Shelf
+
+OWN = "own"
+DOWNLOADING = Cost(seconds=60)
+UNPACKING_FACTOR = 6  # a dataset's files grow by up to this much while they are read
+MOST_READING_BYTES = 400 * MB
+
+_loaded: dict[str, Dataset] = {}
+
+
+def titles() -> dict[str, str]:
+    named = {name: source.title for name, source in catalog.SOURCES.items()}
+    return named | {OWN: "Your own data"}
+
+
+def load(name: str) -> tuple[Dataset, Shelf]:
+    """The whole dataset, and where its results are kept. Until it is here, the page stops."""
+    if name == OWN:
+        from knn_ui.controls import own_data  # which loads pandas
+
+        return own_data.ask(), visitors.current().shelf
+    if name not in _loaded:
+        try:
+            _download(name)
+            _loaded[name] = _read(name)
+        except InputError as error:
+            st.error(str(error), icon=":material/error:")  # the message is ours, and is Markdown
+            st.stop()
+    return _loaded[name], EVERYONE
+
+
+def _download(name: str) -> None:
+    if not (missing := catalog.missing_files(name)):
+        return
+    title, job = catalog.SOURCES[name].title, ("download", name)
+    st.info(f"{title} is not on this computer yet. It is kept once it has been downloaded.")
+    label = f"Download {title} ({download.megabytes(missing)})"
+    clicked = st.button(label, f"download {name}", type="primary", icon=":material/download:")
+    if clicked or jobs.is_running(job):
+        watch = jobs.bar(f"Downloading {title}", slot := st.empty())
+        try:
+            jobs.run(job, lambda step: catalog.fetch(name, step), DOWNLOADING, watch, True)
+        except InputError:
+            slot.empty()
+            raise
+        st.rerun()
+    st.caption(download.by_hand(missing, catalog.data_dir()))
+    st.stop()
+
+
+def _read(name: str) -> Dataset:
+    source = catalog.SOURCES[name]
+    size = sum(file.size for file in source.files)
+    cost = Cost(size / (50 * MB), min(UNPACKING_FACTOR * size, MOST_READING_BYTES))
+    return jobs.run(("read", name), lambda _: catalog.load_dataset(name), cost)

@@ -1,0 +1,55 @@
+"""The slider for k, and the scenes that follow it without asking the server."""
+
+from collections.abc import Callable, Hashable, Mapping
+from typing import Any
+
+import streamlit as st
+
+from knn_core.knn.votes import USUAL_K
+from knn_core.memo import Memo
+from knn_core.progress import Progress
+from knn_ui import frame
+from knn_ui.controls import share
+from knn_ui.runtime import browser, jobs, link
+from knn_ui.runtime.scheduler import Cost
+from knn_ui.runtime.store import EVERYONE
+from knn_ui.views.scene import Scene
+
+
+def k_slider(largest: int) -> int:
+    """The page hears of a new k only when the slider is let go."""
+    k = link.number("k", 1, largest, USUAL_K)
+    with frame.beside_title():
+        browser.mount("slider", "k", {"k": k, "largest": largest}, k=lambda k: link.change(k=k))
+    return k
+
+
+def show(
+    key: Hashable,
+    draw: Callable[[Progress], Scene],
+    cost: Cost = jobs.LIGHT,
+    memo: Memo = EVERYONE,
+    label: str = "Searching",
+    actions: Mapping[str, Callable[[], None]] | None = None,
+    on_event: Callable[[Any], None] | None = None,
+) -> None:
+    """Show the scene that `draw` makes. It is drawn once per key, so the key names all it uses.
+
+    Each of `actions` is a button below the scene, and runs during the page, so it may open a
+    dialog. `on_event` is a callback for the scene's `data-event` elements and its script.
+    """
+    slot = st.empty()  # while the page waits, its bar takes the place of the old numbers
+    watch = jobs.bar(label, slot)
+    packed = jobs.compute(("scene", key), lambda step: draw(step).pack(), cost, memo, watch)
+    actions = {**(actions or {}), "Share": share.dialog}
+    with slot:
+        browser.mount(
+            "live",
+            "scene",
+            {"scene": packed, "actions": list(actions)},
+            follow=link.follow,
+            action=lambda name: st.session_state.update(action=name),
+            event=on_event or (lambda _: None),
+        )
+    if (name := st.session_state.pop("action", None)) in actions:
+        actions[name]()

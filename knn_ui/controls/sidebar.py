@@ -1,0 +1,79 @@
+"""The sidebar: from the link to an `Experiment`."""
+
+import math
+
+import streamlit as st
+
+from knn_core.data import catalog
+from knn_core.data.dataset import Dataset, Rows
+from knn_core.experiment import Experiment
+from knn_core.features import kinds
+from knn_core.features.kinds import KINDS, Features
+from knn_core.features.pca import USUAL_COMPONENTS
+from knn_ui.controls import datasets, widgets
+from knn_ui.runtime import link
+
+FEWEST_TRAINING_ROWS = 5  # for five folds
+MOST_COMPONENTS = 200
+ROW_SETTINGS = dict.fromkeys(["cell", "item", "point", "row"])  # they number the rows in use
+DATASET_SETTINGS = ROW_SETTINGS | dict.fromkeys(
+    ["train", "test", "features", "components", "across", "up", "threshold"]
+)
+"""What goes back to its default with another dataset."""
+
+
+def experiment(
+    dataset: str = "optdigits", features: str | None = None, measures: bool = True
+) -> Experiment:
+    """Draw the sidebar, with these defaults. Until the dataset is here, the page stops.
+
+    A page that `measures` no distance gets no controls for that.
+    """
+    with st.sidebar:
+        name = widgets.menu("Dataset", "dataset", datasets.titles(), dataset, also=DATASET_SETTINGS)
+    source, memo = datasets.load(name)
+    named = catalog.SOURCES.get(name)
+    with st.sidebar:
+        # A default dataset may be this page's alone, so a choice made for it pins it in the link.
+        pin = {"dataset": datasets.titles()[name]}
+        rows = _rows(source, named and named.first_sizes, pin)
+        if measures:
+            chosen = _features(source, rows.n_train, features, pin)
+            run = Experiment(source, chosen, widgets.metric(), widgets.weights(), rows, memo)
+        else:
+            run = Experiment(source, "raw", rows=rows, memo=memo)
+        if named:
+            st.caption(f"Data: {named.credit}")
+    return run
+
+
+def _rows(source: Dataset, usual: tuple[int, int] | None, pin: dict[str, str]) -> Rows:
+    all_train, all_test = len(source.X_train), len(source.X_test)
+    usual_train, usual_test = usual or (all_train, all_test)
+    n_train = _size("Training rows", "train", FEWEST_TRAINING_ROWS, all_train, usual_train, pin)
+    n_test = _size("Test rows", "test", 1, all_test, usual_test, pin)
+    if (n_train, n_test) != (all_train, all_test):
+        st.button(
+            f"Use all {all_train:,} / {all_test:,}",
+            type="tertiary",
+            on_click=lambda: link.change(**pin, train=all_train, test=all_test),
+        )
+    ways = {False: "First", True: "Random"}
+    random = widgets.buttons("Rows", "rows", ways, also=ROW_SETTINGS, label_visibility="collapsed")
+    seed = widgets.number("Seed", "seed", 0, 999_999, 0, also=ROW_SETTINGS) if random else None
+    return Rows(n_train, n_test, seed)
+
+
+def _size(label: str, name: str, fewest: int, total: int, usual: int, pin: dict[str, str]) -> int:
+    step = 10 ** max(0, int(math.log10(total)) - 1)
+    return widgets.number(label, name, min(fewest, total), total, usual, step=step, also=pin)
+
+
+def _features(source: Dataset, n_train: int, wanted: str | None, pin: dict[str, str]) -> Features:
+    titles = {name: KINDS[name].title for name in kinds.offered(source)}
+    default = wanted if wanted in titles else kinds.usual(source)
+    name = widgets.menu("Features", "features", titles, default, also=pin)
+    if name != "pca":
+        return Features(name)
+    most = min(MOST_COMPONENTS, source.X_train.shape[1], max(1, n_train // 2))  # for any fold
+    return Features(name, widgets.number("Components", "components", 1, most, USUAL_COMPONENTS))

@@ -1,0 +1,104 @@
+"""Streamlit's widgets, tied to the link: each shows the link's value, and asks to change it."""
+
+from collections.abc import Callable, Collection, Mapping
+from typing import Any, TypeVar
+
+import streamlit as st
+
+from knn_core.knn.distances import METRICS
+from knn_core.progress import Progress
+from knn_ui.runtime import jobs, link
+from knn_ui.runtime.link import Number
+from knn_ui.runtime.scheduler import Cost
+from knn_ui.views import text
+
+Option = TypeVar("Option")
+WEIGHT_TITLES = {"uniform": "Uniform", "distance": "1/d"}
+METRIC_TITLES = {name: metric.title for name, metric in METRICS.items()}
+
+
+def buttons(
+    label: str, name: str, titles: Mapping[Option, str], default: Option | None = None, **more: Any
+) -> Option:
+    """One of a few choices, side by side. Unless told, the first is the default."""
+    value = link.choice(name, titles, next(iter(titles)) if default is None else default)
+    shown, tied = titles[value], _tie(name, titles[value], **more)
+    st.segmented_control(label, list(titles.values()), default=shown, required=True, **tied)
+    return value
+
+
+def menu(
+    label: str, name: str, titles: Mapping[Option, str], default: Option | None = None, **more: Any
+) -> Option:
+    """One of many choices."""
+    value = link.choice(name, titles, next(iter(titles)) if default is None else default)
+    options = list(titles.values())
+    st.selectbox(label, options, options.index(titles[value]), **_tie(name, titles[value], **more))
+    return value
+
+
+def steps(
+    label: str, name: str, values: Collection[Option], default: Option, **more: Any
+) -> Option:
+    """A slider over a list of values."""
+    titles = {value: str(value) for value in values}
+    value = link.choice(name, titles, default)
+    st.select_slider(label, list(titles.values()), titles[value], **_tie(name, str(value), **more))
+    return value
+
+
+def slider(
+    label: str, name: str, low: Number, high: Number, default: Number, **more: Any
+) -> Number:
+    value = link.number(name, low, high, default)
+    st.slider(label, low, high, value, **_tie(name, value, **more))
+    return value
+
+
+def number(
+    label: str, name: str, low: Number, high: Number, default: Number, **more: Any
+) -> Number:
+    """The box itself has no bounds: it would hold on to a refused number. The link clamps it."""
+    value = link.number(name, low, high, default)
+    st.number_input(label, value=value, **_tie(name, value, **more))
+    return value
+
+
+def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
+    value = link.flag(name, default)
+    st.toggle(label, value, **_tie(name, value, **more))
+    return value
+
+
+def metric() -> str:
+    return buttons("Metric", "metric", METRIC_TITLES)
+
+
+def weights() -> str:
+    return buttons("Vote weights", "weights", WEIGHT_TITLES)
+
+
+def download(
+    label: str, file_name: str, columns: Callable[[Progress], Mapping[str, Any]], cost: Cost
+) -> None:
+    """A CSV file, which is computed only on a click."""
+
+    def content() -> bytes:
+        return jobs.run(object(), lambda progress: text.as_csv(columns(progress)), cost)
+
+    st.download_button(
+        label, content, file_name, "text/csv", on_click="ignore", icon=":material/download:"
+    )
+
+
+def _tie(
+    name: str, value: object, also: Mapping[str, object] | None = None, **options: Any
+) -> dict[str, Any]:
+    """The options that tie a widget to a setting. `also` holds what changes along with it."""
+    if st.session_state.get(name) != value:
+        st.session_state[name] = value
+
+    def changed() -> None:
+        link.change(**(also or {}), **{name: st.session_state[name]})
+
+    return {"key": name, "on_change": changed, **options}

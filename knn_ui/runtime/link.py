@@ -1,0 +1,128 @@
+"""The link is the view: every setting is a parameter of the address, and nothing else holds it.
+
+A page reads its settings from here, and a control only asks for a change. So the screen cannot
+differ from the address. A setting that nobody chose is left out, and takes its default.
+"""
+
+import math
+from collections.abc import Mapping
+from contextlib import suppress
+from typing import TypeVar
+from urllib.parse import parse_qsl, urlencode
+
+import streamlit as st
+
+from knn_core.knn.votes import USUAL_K
+from knn_ui.views.text import markdown
+
+Option = TypeVar("Option")
+Number = TypeVar("Number", int, float)
+FLAGS = {False: "false", True: "true"}
+
+
+def begin(page: str) -> None:
+    """At the start of a run, decide whether the browser's address or our own view is the newer."""
+    state, address = st.session_state, st.query_params.to_dict()
+    same_page = state.get("link page") == page
+    changed_here = state.pop("link changed", False) and same_page  # the address may lag behind
+    # Our addresses always name k, so an empty one comes from the menu, which keeps the settings.
+    if address and not changed_here:
+        state["view"] = address
+    state["link fresh"] = "link page" not in state
+    state["link page"] = page
+    _view().setdefault("k", str(USUAL_K))
+    _publish()
+
+
+def query() -> str:
+    return urlencode(_view())
+
+
+def has(name: str) -> bool:
+    return name in _view()
+
+
+def text(name: str, default: str = "") -> str:
+    return _view().get(name, default)
+
+
+def choice(name: str, titles: Mapping[Option, str], default: Option) -> Option:
+    """One of `titles`. A link may give its title, as we write it, or its name, as Python does."""
+    if not has(name):
+        return default
+    wanted = text(name)
+    for same in (str, str.casefold):
+        for option, title in titles.items():
+            if same(wanted) in (same(title), same(str(option))):
+                return option
+    _refuse(name, titles[default])
+    return default
+
+
+def flag(name: str, default: bool = False) -> bool:
+    return choice(name, FLAGS, default)
+
+
+def number(name: str, low: Number, high: Number, default: Number) -> Number:
+    """A number of the default's type, moved as little as it must to lie within its bounds."""
+    default = min(max(low, default), high)
+    if not has(name):
+        return default
+    with suppress(ValueError):
+        if not math.isnan(wanted := float(text(name))):
+            value = type(default)(min(max(low, wanted), high))
+            settle(name, value)
+            return value
+    _refuse(name, default)
+    return default
+
+
+def change(**settings: object) -> None:
+    """For a callback: the visitor has chosen these. None goes back to the default."""
+    st.session_state["link changed"] = True
+    for name, value in settings.items():
+        _write(name, value)
+
+
+def follow(query: str, whole: bool = False) -> None:
+    """Like `change`, for settings written as `cell=12&item=`. `whole` drops all others."""
+    if whole:
+        _view().clear()
+    pairs = parse_qsl(query.removeprefix("?"), keep_blank_values=True)
+    change(**{name: value or None for name, value in pairs if not name.startswith("embed")})
+
+
+def settle(name: str, value: object) -> None:
+    """For a page: this is what it really shows. None goes back to the default."""
+    if _write(name, value):
+        _publish()
+
+
+def notice(message: str) -> None:
+    """Tell the visitor why the page is not what they asked for."""
+    st.toast(message, icon=":material/info:", duration="long")
+
+
+def _refuse(name: str, shown: object) -> None:
+    notice(markdown(f"The link’s {name} “{text(name)[:40]}” does not apply. This is {shown}."))
+    settle(name, shown if name == "k" else None)
+
+
+def _view() -> dict[str, str]:
+    return st.session_state.setdefault("view", {})
+
+
+def _write(name: str, value: object) -> bool:
+    view = _view()
+    before = view.get(name)
+    if value is None:
+        view.pop(name, None)
+    else:
+        view[name] = FLAGS[value] if isinstance(value, bool) else str(value)
+    return view.get(name) != before
+
+
+def _publish() -> None:
+    # Until web/page.js has loaded, each write would be a history entry of its own.
+    if not st.session_state["link fresh"] and st.query_params.to_dict() != _view():
+        st.query_params.from_dict(_view())

@@ -1,0 +1,161 @@
+"""The one scheduler. A job joins the lane that its estimated time fits, and starts when that lane
+has a free worker and its estimated memory is there.
+
+Within a lane, first come is first served. A visitor waits for one job at a time, and a job that
+nobody waits for is dropped, so nobody can fill a lane.
+"""
+
+import math
+import threading
+import time
+from collections.abc import Callable, Hashable
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from typing import Any
+
+from knn_core.errors import InputError
+from knn_core.progress import Progress
+from knn_ui.runtime.memory import BUDGET, MB
+
+GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
+SMALL_BYTES = 30 * MB  # such a job fits in the budget's headroom, so it never waits for memory
+
+
+@dataclass(frozen=True)
+class Cost:
+    seconds: float = 0.02
+    bytes: float = 2 * MB  # at its peak, with its result
+
+    def __add__(self, other: "Cost") -> "Cost":
+        return Cost(self.seconds + other.seconds, self.bytes + other.bytes)
+
+
+class Abandoned(Exception):
+    """Raised inside a job that nobody waits for."""
+
+
+@dataclass(eq=False)
+class Job:
+    key: Hashable
+    work: Callable[[Progress], Any]
+    cost: Cost
+    persistent: bool = False  # it goes on without its visitor, as a download does
+    future: Future[Any] = field(default_factory=Future)
+    done: float = 0.0
+    started: float | None = None
+    waiters: set[object] = field(default_factory=set)
+    last_wanted: float = field(default_factory=time.monotonic)
+
+    @property
+    def is_abandoned(self) -> bool:
+        unwanted = not self.waiters and time.monotonic() - self.last_wanted > GRACE_SECONDS
+        return unwanted and not self.persistent
+
+    def report(self, done: float) -> None:
+        self.done = done
+        if self.is_abandoned:
+            raise Abandoned
+
+
+@dataclass
+class Lane:
+    longest: float  # seconds
+    workers: int
+    waiting: list[Job] = field(default_factory=list)
+    running: list[Job] = field(default_factory=list)
+
+
+class Scheduler:
+    """`make_room(bytes, urgent)` frees memory if it can, and says whether that much is free.
+
+    It is urgent when no running job will free any.
+    """
+
+    def __init__(self, make_room: Callable[[float, bool], bool]) -> None:
+        # A click, a search, and what takes long enough to need a progress bar and its own workers.
+        self._lanes = [Lane(0.15, workers=2), Lane(4, workers=1), Lane(math.inf, workers=2)]
+        self._pool = ThreadPoolExecutor(sum(lane.workers for lane in self._lanes), "job")
+        self._jobs: dict[Hashable, Job] = {}
+        self._lock = threading.RLock()
+        self._make_room = make_room
+
+    def find(self, key: Hashable) -> Job | None:
+        return self._jobs.get(key)
+
+    def submit(self, job: Job) -> Job:
+        """Queue the job or, if one with its key is on its way already, give that one."""
+        with self._lock:
+            if job.key not in self._jobs:
+                self._jobs[job.key] = job
+                self._lane_of(job).waiting.append(job)
+            job = self._jobs[job.key]
+            job.last_wanted = time.monotonic()
+            self.dispatch()
+        return job
+
+    def place(self, job: Job) -> int:
+        """1 for the next to start, and 0 once it has."""
+        waiting = list(self._lane_of(job).waiting)
+        return waiting.index(job) + 1 if job in waiting else 0
+
+    @property
+    def reserved(self) -> float:
+        """The memory promised to running jobs."""
+        running = (job for lane in self._lanes for job in list(lane.running))
+        return sum(job.cost.bytes for job in running if job.cost.bytes > SMALL_BYTES)
+
+    def dispatch(self) -> None:
+        """Start whatever can start."""
+        with self._lock:
+            for lane in self._lanes:
+                while lane.waiting and len(lane.running) < lane.workers:
+                    job, reserved = lane.waiting[0], self.reserved
+                    if job.is_abandoned:
+                        self._end(job, lane.waiting, error=Abandoned())
+                    elif job.cost.bytes <= SMALL_BYTES or self._make_room(
+                        job.cost.bytes + reserved, not reserved
+                    ):
+                        job.started = time.monotonic()
+                        lane.running.append(lane.waiting.pop(0))
+                        self._pool.submit(self._run, job, lane)
+                    elif reserved:
+                        break
+                    else:
+                        self._end(job, lane.waiting, error=_too_large(job.cost))
+
+    def stop(self) -> None:
+        """For the server's end: every job stops at its next report."""
+        for job in list(self._jobs.values()):
+            job.persistent, job.waiters, job.last_wanted = False, set(), -math.inf
+
+    def _lane_of(self, job: Job) -> Lane:
+        return next(lane for lane in self._lanes if job.cost.seconds <= lane.longest)
+
+    def _run(self, job: Job, lane: Lane) -> None:
+        try:
+            result = job.work(job.report)
+        except Abandoned:
+            self._end(job, lane.running, error=Abandoned())  # a new one holds no arrays
+        except Exception as error:
+            self._end(job, lane.running, error=error)
+        else:
+            self._end(job, lane.running, result)
+        self.dispatch()
+
+    def _end(
+        self, job: Job, among: list[Job], result: Any = None, error: Exception | None = None
+    ) -> None:
+        with self._lock:
+            among.remove(job)
+            del self._jobs[job.key]
+        if error:
+            job.future.set_exception(error)
+        else:
+            job.future.set_result(result)
+
+
+def _too_large(cost: Cost) -> InputError:
+    return InputError(
+        f"This needs about {cost.bytes / MB:,.0f} MB of memory, more than is left of the server’s "
+        f"{BUDGET // MB:,} MB. Use fewer rows, or start the server with a larger KNN_MEMORY_MB."
+    )

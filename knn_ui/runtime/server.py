@@ -1,0 +1,88 @@
+"""The server's life: what it prepares, how it keeps tidy, and what it does with an error."""
+
+import asyncio
+import gc
+import importlib
+import threading
+import time
+from collections.abc import AsyncIterator
+from contextlib import asynccontextmanager
+
+import streamlit as st
+from starlette.middleware import Middleware
+
+from knn_core.search import warm_up
+from knn_ui.runtime import browser, jobs, memory, uploads, visitors
+from knn_ui.runtime.store import STORE
+
+ROUTES = [browser.route()]
+MIDDLEWARE = [Middleware(uploads.Gate)]
+TIDY_SECONDS = 5
+UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped
+HEAD_START_SECONDS = 2  # for the first page, before the others' libraries load
+LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas"]
+
+
+@asynccontextmanager
+async def lifespan(app: st.App) -> AsyncIterator[None]:
+    memory.keep_compact()
+    warm_up.in_background()
+    threading.Thread(target=_load_libraries, daemon=True).start()
+    tidying = asyncio.create_task(_keep_tidy())
+    if st.get_option("logger.hideWelcomeMessage"):
+        print(f"The kNN dashboard is at {own_address()}", flush=True)
+    yield
+    tidying.cancel()
+    jobs.SCHEDULER.stop()
+
+
+def own_address() -> str:
+    scheme = "https" if st.get_option("server.sslCertFile") else "http"
+    path = st.get_option("server.baseUrlPath").strip("/")
+    return f"{scheme}://localhost:{st.get_option('server.port')}/{path}"
+
+
+def apologise(error: Exception) -> bool:
+    """Streamlit has logged the traceback. The visitor sees neither it nor the paths in it."""
+    st.error(
+        "Something went wrong on our side. Change a setting or reload the page; if it happens "
+        "again, the server’s log has the details.",
+        icon=":material/error:",
+    )
+    return True
+
+
+def _load_libraries() -> None:
+    time.sleep(HEAD_START_SECONDS)
+    browser.packed("plotly.js")
+    for name in LIBRARIES:
+        importlib.import_module(name)
+    gc.collect()
+    gc.freeze()  # a collection stops every visitor, and now need not look through the libraries
+
+
+async def _keep_tidy() -> None:
+    """One round for all who have left, so that a class leaving costs one collection."""
+    sessions: set[str] = set()
+    resident = memory.free()
+    while True:
+        await asyncio.sleep(TIDY_SECONDS)
+        sessions |= {visitor.session for visitor in visitors.everyone()}
+        long_ago = time.monotonic() - UNUSED_SECONDS
+        dropped = visitors.tidy_up()
+        dropped |= STORE.drop(lambda _, entry: entry.is_large and entry.last_used < long_ago)  # noqa: B023
+        sessions = _close_ended(sessions)
+        if dropped or memory.free() < resident - memory.HEADROOM / 2:
+            await asyncio.to_thread(memory.give_back)
+            resident = memory.free()
+        await asyncio.to_thread(jobs.SCHEDULER.dispatch)
+
+
+def _close_ended(sessions: set[str]) -> set[str]:
+    """Streamlit would keep them, with their files, until others leave. Gives the open ones."""
+    runtime = st.runtime.get_instance()
+    recent = {v.session for v in visitors.everyone() if v.seconds_away <= visitors.RESULTS_SECONDS}
+    ended = {session for session in sessions - recent if not runtime.is_active_session(session)}
+    for session in ended:
+        runtime.close_session(session)
+    return sessions - ended

@@ -1,0 +1,1 @@
+"""From results to pictures. Nothing here imports Streamlit, so any thread can draw."""

@@ -1,0 +1,73 @@
+"""The chart of scores against k."""
+
+from collections.abc import Mapping
+
+import numpy as np
+
+from knn_ui.views import colours
+from knn_ui.views.chart import INK, Axis, Chart, Trace, extent, line
+from knn_ui.views.scene import Scene
+
+TICKS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]
+OTHERS = [
+    (colours.RED, "dash"),
+    (colours.PURPLE, "dot"),
+    (colours.PALETTE[7], "longdash"),
+    (colours.PALETTE[5], "dashdot"),
+    (colours.PALETTE[9], "solid"),
+    (colours.PALETTE[8], "longdashdot"),
+]
+
+
+def ks_of(scores: np.ndarray) -> np.ndarray:
+    return np.arange(1, len(scores) + 1)
+
+
+def lines(curves: Mapping[str, np.ndarray]) -> list[Trace]:
+    """The first curve stands out, and the others are there to compare it with."""
+    (name, chosen), *others = curves.items()
+    traces = [line(ks_of(chosen), chosen, name, colours.BLUE, width=4)]
+    for number, (name, scores) in enumerate(others):
+        traces.append(line(ks_of(scores), scores, name, *OTHERS[number % len(OTHERS)]))
+    return traces
+
+
+def by_k(scene: Scene, traces: list[Trace], title: str, are_shares: bool) -> Chart:
+    """A dot on the first trace follows k, and a click anywhere sets k."""
+    chosen = traces[0]["y"]
+    largest = len(chosen)
+    low, high = extent(np.concatenate([trace["y"] for trace in traces]))
+    y = Axis(title, (low, high))
+    if are_shares:
+        y = Axis(title, (max(low, -0.01), min(high, 1 + (high - low) / 40)), {"tickformat": ".1~%"})
+    ticks = {"tickvals": [k for k in TICKS if k <= largest], "tickformat": "d"}
+    x = Axis("k (neighbours, log scale)", (0.93, 1.07 * largest), ticks, log=True)
+    chart = Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces])
+
+    def mark(k: int) -> str:
+        across, dot = f"{x.share(k):.2f}%", chart.place(k, chosen[k - 1], "cx", "cy")
+        return (
+            f'<line x1="{across}" x2="{across}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
+            f'<circle {dot} r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"/>'
+        )
+
+    edges = [0, *(x.share((k * (k + 1)) ** 0.5) for k in range(1, largest)), 100]
+    chart.marks += [
+        f'<rect class="hover" data-set="k={k}" x="{edges[k - 1]:.2f}%" height="100%" '
+        f'width="{edges[k] - edges[k - 1]:.2f}%" fill="none"><title>k = {k}</title></rect>'
+        for k in range(1, largest + 1)
+    ]
+    chart.marks.append(f"<g {scene.live(map(mark, range(1, largest + 1)))}></g>")
+    return chart
+
+
+def flag(chart: Chart, k: int, score: float, words: str) -> str:
+    """A mark on one k of a curve, which a click applies."""
+    side = "end" if chart.x.share(k) > 70 else "start"
+    above = chart.y.share(score) < 90
+    return (
+        f'<svg data-set="k={k}" {chart.place(k, score)} overflow="visible">'
+        f'<circle r="0.5em" fill="{colours.ORANGE}" stroke="{INK}" stroke-width="2"/>'
+        f'<text y="{-0.9 if above else 1.6}em" text-anchor="{side}" fill="{INK}" '
+        f'font-weight="600">{words}</text></svg>'
+    )

@@ -1,0 +1,127 @@
+"""Small pieces of HTML: images with crisp pixels, class labels, bars and tables."""
+
+import base64
+import io
+from collections.abc import Iterable, Sequence
+from functools import lru_cache
+from html import escape
+
+import numpy as np
+from PIL import Image
+
+from knn_core.data.dataset import Dataset
+from knn_ui.views import colours, text
+
+LARGEST_CRISP = 64  # pixels a side; a larger image is enlarged smoothly
+LARGEST_SHOWN = 220
+
+
+def png_bytes(pixels: np.ndarray) -> bytes:
+    file = io.BytesIO()
+    Image.fromarray(pixels).save(file, "PNG", compress_level=1)
+    return file.getvalue()
+
+
+def png(pixels: np.ndarray) -> str:
+    """An address that holds the image."""
+    return f"data:image/png;base64,{base64.b64encode(png_bytes(pixels)).decode()}"
+
+
+def picture(values: np.ndarray, alt: str) -> str:
+    """From values between 0 and 1. The browser enlarges it, pixel for pixel."""
+    pixels = np.rint(255 * values.clip(0, 1).astype(np.float32)).astype(np.uint8)
+    if (size := max(pixels.shape)) > LARGEST_SHOWN:
+        pixels = np.asarray(Image.fromarray(pixels).reduce(size // LARGEST_SHOWN + 1))
+    return _img(png(pixels), size, alt)
+
+
+def image(data: Dataset, row: np.ndarray, alt: str) -> str:
+    """Any row of values, as an image of the dataset."""
+    return picture(row.reshape(data.image_shape or ()) / data.pixel_max, alt)
+
+
+def example(data: Dataset, number: int, alt: str, test: bool = False) -> str:
+    """The image of a training row or a test row."""
+    return _img(address(data, number, test), max(data.image_shape or ()), alt)
+
+
+def address(data: Dataset, number: int, test: bool = False) -> str:
+    row = (data.X_test if test else data.X_train)[number]
+    encode = _kept_png if data.title else _row_png  # an upload must not outlast its visitor here
+    return encode(row.astype(np.uint8).tobytes(), data.image_shape or (), data.pixel_max)
+
+
+def _row_png(row: bytes, shape: tuple[int, ...], pixel_max: int) -> str:
+    values = np.frombuffer(row, np.uint8).reshape(shape)
+    return png(np.rint(values * (255 / pixel_max)).astype(np.uint8))
+
+
+_kept_png = lru_cache(maxsize=10_000)(_row_png)
+
+
+def _img(source: str, size: int, alt: str) -> str:
+    look = "crisp" if size <= LARGEST_CRISP else "smooth"
+    return f'<img class="{look}" src="{source}" alt="{escape(alt)}">'
+
+
+def label(data: Dataset, y: float) -> str:
+    """A class's name on its colour, or an amount."""
+    if data.is_regression:
+        return f"<b>{text.number(y)}</b>"
+    name = data.class_names[int(y)]
+    kind = f"label c{int(y) % len(colours.PALETTE)}"
+    if len(name) > text.LONGEST_NAME:
+        shown = text.all_short(data.class_names)[int(y)]
+        return f'<span class="{kind}" title="{escape(name)}">{escape(shown)}</span>'
+    return f'<span class="{kind}">{escape(name)}</span>'
+
+
+def card(content: str, caption: str = "", more: str = "", chosen: bool | None = None) -> str:
+    """`more` are attributes. With `chosen`, it is a button, for `data-set` or `data-event`."""
+    inside = f'{content}<span class="under">{caption}</span>'
+    if chosen is None:
+        return f'<div class="card" {more}>{inside}</div>'
+    return f'<button class="card" aria-pressed="{str(chosen).lower()}" {more}>{inside}</button>'
+
+
+def gallery(cards: Iterable[str], size: float) -> str:
+    """Cards of a fixed size, in em."""
+    return f'<div class="gallery" style="--size:{size}em">{"".join(cards)}</div>'
+
+
+def bar(share: float, colour: str) -> str:
+    return f'<span class="bar"><i style="width:{100 * share:.1f}%;background:{colour}"></i></span>'
+
+
+def table(head: Sequence[str], rows: Iterable[Sequence[str]], kind: str = "") -> str:
+    """The head is text; the cells are HTML."""
+    return table_of(head, map(table_row, rows), kind)
+
+
+def table_row(cells: Sequence[str], more: str = "") -> str:
+    return f"<tr {more}><td>{'</td><td>'.join(cells)}</td></tr>"
+
+
+def table_of(head: Sequence[str], rows: Iterable[str], kind: str = "") -> str:
+    top = "".join(f"<th>{escape(name)}</th>" for name in head)
+    inside = f"<thead><tr>{top}</tr></thead><tbody>{''.join(rows)}</tbody>"
+    return f'<div class="scroll"><table class="rows {kind}">{inside}</table></div>'
+
+
+def paragraph(kind: str, content: str, aside: str = "") -> str:
+    """`kind` is "readout", "lead" or "remark", from the largest type to the smallest."""
+    return f'<p class="{kind}">{content} <small>{aside}</small></p>'
+
+
+def row(*parts: str, grow: float = 1) -> str:
+    """Parts side by side, in the room that is left; on a phone, one below the other."""
+    return f'<div class="across" style="--grow:{grow}">{"".join(parts)}</div>'
+
+
+def column(*parts: str, grow: float = 1, kind: str = "") -> str:
+    """Parts one below the other. `grow` is its share of its row's width."""
+    return f'<section class="down {kind}" style="--grow:{grow}">{"".join(parts)}</section>'
+
+
+def heading(content: str, more: str = "") -> str:
+    return f'<h2 class="part" {more}>{content}</h2>'

@@ -1,0 +1,71 @@
+"""Users' text stays text: in Markdown, in HTML and charts, and in a spreadsheet."""
+
+import csv
+import html
+import io
+import re
+from collections import Counter
+from collections.abc import Iterable, Mapping, Sequence
+
+LONGEST_NAME = 24  # in a chart, which needs its room for the data
+
+
+def markdown(text: str) -> str:
+    """Streamlit finds links, emoji and arrows even when escaped, so those get a word joiner."""
+    text = re.sub(r"(?<=:)(?=\S)|(?<=\w)(?=@)|(?<=www)|(?<=[-<>~])(?=[->=])", "\u2060", text)
+    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+
+
+def short(name: str) -> str:
+    """Long names often differ only at one end, so the middle goes."""
+    half = LONGEST_NAME // 2
+    return name if len(name) <= LONGEST_NAME else f"{name[: half - 1]}…{name[-half:]}"
+
+
+def all_short(names: Sequence[str]) -> list[str]:
+    """Shortened, and numbered where that makes two alike."""
+    shortened = [short(name) for name in names]
+    counts = Counter(shortened)
+    return [name if counts[name] == 1 else f"{name} ({n})" for n, name in enumerate(shortened, 1)]
+
+
+def in_chart(name: str) -> str:
+    return html.escape(short(name), quote=False)
+
+
+def all_in_chart(names: Sequence[str]) -> list[str]:
+    return [html.escape(name, quote=False) for name in all_short(names)]
+
+
+def as_csv(columns: Mapping[str, Iterable[object]]) -> bytes:
+    """With a byte-order mark for Excel, and an apostrophe before what it would run as a formula."""
+
+    def cell(value: object) -> object:
+        risky = isinstance(value, str) and re.match(r"[=+\-@\t\r]", value)
+        return f"'{value}" if risky and not re.fullmatch(r"[-+]\d+\.?\d*", str(value)) else value
+
+    file = io.StringIO()
+    rows = [columns, *zip(*columns.values(), strict=True)]
+    csv.writer(file).writerows(map(cell, row) for row in rows)
+    return file.getvalue().encode("utf-8-sig")
+
+
+def score(value: float, count: int, regression: bool) -> str:
+    if regression:
+        return f"error (RMSE) {number(value)} on {count:,} rows"
+    return f"{round(value * count)} / {count} correct, {value:.1%}"
+
+
+def number(value: float) -> str:
+    return f"{value:,.0f}" if 1000 <= abs(value) < 1e12 else f"{value:.4g}"
+
+
+def share(value: float) -> str:
+    """A whole percentage that claims neither 0 nor 100 falsely."""
+    if 0 < value < 0.005:
+        return "&lt;1%"
+    return "&gt;99%" if 0.995 <= value < 1 else f"{value:.0%}"
+
+
+def duration(seconds: float) -> str:
+    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"

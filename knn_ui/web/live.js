@@ -1,0 +1,89 @@
+// A scene on the dashboard: it fills the screen, and has a caption and buttons below it.
+
+import { draw, follow } from "./scene.js";
+import { chooseK, currentK } from "./slider.js";
+
+const SCROLLING = ".scroll, .fit, .gallery";
+
+export default async function ({ data, parentElement, setTriggerValue }) {
+  const state = (parentElement.knn ??= start(parentElement));
+  state.send = (name, value) => (name === "follow" && chooseK(value)) || setTriggerValue(name, value);
+  state.actions = data.actions;
+  if (state.packed === data.scene) return state.scene && showFooter(state);
+  state.packed = data.scene;
+  state.root.ariaBusy = true;
+
+  const scene = await unpack(data.scene);
+  const script = scene.script ? (await import(`./${scene.script}.js`)).default : null;
+  if (scene.charts.length) await plotly();
+  if (state.packed !== data.scene) return; // a newer one has come meanwhile
+  const { root, stage } = state;
+  const restore = rememberPlace(stage);
+  state.stop?.();
+  state.scene = scene;
+  showFooter(state);
+  fillScreen(root);
+  const drawn = await draw(stage, scene, { k: currentK, send: (...all) => state.send(...all), script, plotly });
+  state.stop = follow(stage, drawn);
+  restore();
+  await drawn.drawCharts();
+  root.ariaBusy = state.packed !== data.scene;
+}
+
+export const plotly = async () => (await import("./plotly.js"), window.Plotly);
+
+async function unpack(packed) {
+  const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
+  return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();
+}
+
+function start(parent) {
+  parent.insertAdjacentHTML(
+    "beforeend",
+    '<div class="scene"><div class="stage"></div><footer><p></p><nav aria-label="This view"></nav></footer></div>',
+  );
+  const root = parent.lastElementChild;
+  const state = { root, stage: root.firstChild };
+  const watch = new ResizeObserver(() => {
+    if (root.isConnected) return requestAnimationFrame(() => fillScreen(root));
+    watch.disconnect();
+    state.stop?.();
+    for (const plot of root.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
+  });
+  for (const watched of [root, root.closest(".stMainBlockContainer"), document.body]) watch.observe(watched);
+  return state;
+}
+
+function fillScreen(root) {
+  const top = root.getBoundingClientRect().top + (root.closest(".stMain")?.scrollTop ?? 0);
+  root.style.setProperty("--top", `${Math.round(top)}px`);
+}
+
+// A new scene after a click must leave the keyboard's focus and the lists' scrolling where they were.
+function rememberPlace(stage) {
+  const tops = [...stage.querySelectorAll(SCROLLING)].map((box) => box.scrollTop);
+  const buttons = () => [...stage.querySelectorAll("[data-set], [data-event]")];
+  const focused = buttons().indexOf(document.activeElement);
+  return () => {
+    stage.querySelectorAll(SCROLLING).forEach((box, i) => tops[i] && (box.scrollTop = tops[i]));
+    buttons()[focused]?.focus({ preventScroll: true });
+  };
+}
+
+function showFooter({ root, scene, actions }) {
+  root.querySelector("footer p").textContent = scene.caption;
+  const save = (how) => async () => (await import("./save.js"))[how](root);
+  const buttons = [
+    ...actions.map((name) => [name, name, () => root.parentElement.knn.send("action", name)]),
+    ["Present", "Presentation mode", () => document.dispatchEvent(new Event("present"))],
+    ["PNG", "Save as PNG", save("asPng")],
+    ...(scene.charts.length ? [["SVG", "Save as SVG", save("asSvg")]] : []),
+    ["Web page", "Save as a web page", save("asPage")],
+  ];
+  const menu = root.querySelector("footer nav");
+  if (menu.textContent === buttons.map(([text]) => text).join("")) return;
+  const made = buttons.map(([textContent, title, onclick]) =>
+    Object.assign(document.createElement("button"), { textContent, title, ariaLabel: title, onclick }),
+  );
+  menu.replaceChildren(...made);
+}

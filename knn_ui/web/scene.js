@@ -1,0 +1,103 @@
+// Shows a scene (see views/scene.py) at any k. It measures nothing and counts no vote.
+// The page, a saved page and an exported picture all use it, so it imports nothing.
+//
+// A scene's own script, if it has one, is called as script(stage, scene.data, send), and may
+// return a function that is called with each k.
+
+const hiddenTraces = new Map(); // per chart's name: the legend's choice outlasts a new scene
+
+export async function draw(stage, scene, { k, send = () => {}, script, plotly }) {
+  const Plotly = scene.charts.length ? await plotly() : null;
+  for (const plot of stage.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
+  stage.innerHTML = scene.html; // views/markup.py has escaped users' text
+  const ranked = [...stage.querySelectorAll("[data-rank]")];
+  const slots = [...stage.querySelectorAll("[data-live]")].map((element) => {
+    const [attribute, changes] = scene.slots[element.dataset.live];
+    return { element, attribute, changes };
+  });
+  const showInScript = script?.(stage, scene.data, send);
+
+  function show(k) {
+    for (const element of ranked) element.classList.toggle("beyond", element.dataset.rank > k);
+    for (const slot of slots) {
+      const value = slot.changes.findLast(([from]) => from <= k)[1];
+      if (value === slot.value) continue;
+      slot.value = value;
+      if (slot.attribute) slot.element.setAttribute(slot.attribute, value);
+      else slot.element.innerHTML = value;
+    }
+    showInScript?.(k);
+    stage.dataset.k = k;
+  }
+
+  const charts = [...stage.querySelectorAll("[data-chart]")];
+  const drawCharts = () =>
+    Promise.all(charts.map((box) => plot(Plotly, box, scene.charts[box.dataset.chart], send)));
+
+  stage.onclick = ({ target }) => {
+    const { set, event } = target.closest("[data-set], [data-event]")?.dataset ?? {};
+    if (set) send("follow", set);
+    if (event) send("event", event);
+  };
+  show(k());
+  return { show, drawCharts };
+}
+
+async function plot(Plotly, box, figure, send) {
+  const [holder, marks] = box.children;
+  const { color, fontSize, fontFamily } = getComputedStyle(box);
+  const paper = paperOf(box);
+  const [width, height] = [box.clientWidth, box.clientHeight];
+  const look = [width, height, color, fontSize].join();
+  if (box.look === look || !width || !height) return;
+  const isNew = !box.look;
+  box.look = look;
+
+  const themed = (key, value) => {
+    if (key === "size" && value.endsWith?.("em")) return parseFloat(value) * parseFloat(fontSize);
+    if (!key.endsWith("color")) return value;
+    return value === "currentColor" ? color : value === "Canvas" ? paper : value;
+  };
+  const { data, layout } = JSON.parse(JSON.stringify(figure), themed);
+  const hidden = hiddenTraces.get(box.dataset.name) ?? [];
+  for (const trace of data) if (hidden.includes(trace.name)) trace.visible = "legendonly";
+  const font = { color, size: parseFloat(fontSize), family: fontFamily };
+  const hoverlabel = { bgcolor: paper, font };
+  await Plotly.react(holder, data, { ...layout, width, height, font, hoverlabel }, { displayModeBar: false });
+
+  function placeMarks() {
+    const area = holder.querySelector(".nsewdrag");
+    if (!area) return;
+    const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => area.getAttribute(name));
+    marks.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px;display:block`;
+    const off = holder.data.filter((trace) => trace.visible === "legendonly").map(({ name }) => name);
+    hiddenTraces.set(box.dataset.name, off);
+    for (const mark of marks.querySelectorAll("[data-trace]"))
+      mark.setAttribute("display", off.includes(mark.dataset.trace) ? "none" : "inline");
+  }
+  placeMarks();
+  if (!isNew) return;
+  holder.on("plotly_afterplot", placeMarks);
+  holder.on("plotly_click", ({ points: [point] }) => point?.customdata && send("follow", point.customdata));
+}
+
+export function paperOf(element) {
+  for (; element; element = element.parentElement) {
+    const colour = getComputedStyle(element).backgroundColor;
+    if (colour !== "rgba(0, 0, 0, 0)") return colour;
+  }
+  return "#fff";
+}
+
+// Keeps a drawn scene in step with the slider, the window's size and the theme.
+export function follow(stage, { show, drawCharts }) {
+  const moved = ({ detail: k }) => show(k);
+  document.addEventListener("k", moved);
+  const sizes = new ResizeObserver(drawCharts);
+  for (const box of stage.querySelectorAll("[data-chart]")) sizes.observe(box);
+  stage.ontransitionend = ({ target }) => target === stage && drawCharts(); // of its colour
+  return () => {
+    document.removeEventListener("k", moved);
+    sizes.disconnect();
+  };
+}

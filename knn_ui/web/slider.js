@@ -1,0 +1,117 @@
+// The slider for k. It tells the scenes of every step, by a "k" event on the document, and the
+// server only when it is let go. A saved page uses it too, so it imports nothing.
+//
+// It is a real range input whose value is k, for keyboards and screen readers. But a pointer moves
+// it on a logarithmic scale, which gives small k most of its length.
+
+const OFFSET = 2; // added to k on that scale, or the step from 1 to 2 would take a sixth of it
+const SWEEP_MS = 9000;
+const SLOWEST_STEP_MS = 600;
+const PLAY = "M7 4v16l13-8z";
+const PAUSE = "M6 4h4v16H6zM14 4h4v16h-4z";
+
+export function slider(parent, released) {
+  parent.insertAdjacentHTML(
+    "beforeend",
+    `<div class="k-slider">
+      <button aria-label="Sweep k" aria-pressed="false"><svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button>
+      <b aria-hidden="true"></b>
+      <div><input type="range" name="k" aria-label="k" min="1"><i></i></div>
+    </div>`,
+  );
+  const box = parent.lastElementChild;
+  const [play, readout, input] = ["button", "b", "input"].map((tag) => box.querySelector(tag));
+  const length = (k) => Math.log((k + OFFSET) / (1 + OFFSET));
+  const share = (k) => length(k) / length(+input.max) || 0;
+  let held = false;
+  let sweeping = null;
+
+  function move(k, largest = +input.max) {
+    input.max = largest;
+    input.value = k;
+    k = +input.value;
+    readout.textContent = `k = ${k}`;
+    box.style.setProperty("--at", share(k));
+    document.dispatchEvent(new CustomEvent("k", { detail: k }));
+  }
+
+  function release() {
+    clearTimeout(sweeping);
+    held = false;
+    showSweep(null);
+    released(+input.value);
+  }
+
+  function showSweep(timer) {
+    sweeping = timer;
+    play.ariaPressed = Boolean(timer);
+    play.querySelector("path").setAttribute("d", timer ? PAUSE : PLAY);
+  }
+
+  function sweep(k) {
+    move(k);
+    if (k >= input.max || !box.isConnected) return release();
+    const wait = Math.min(SLOWEST_STEP_MS, SWEEP_MS * (share(k + 1) - share(k)));
+    showSweep(setTimeout(sweep, wait, k + 1));
+  }
+
+  function drag({ clientX }) {
+    const { left, width } = input.parentElement.getBoundingClientRect();
+    const k = (1 + OFFSET) * Math.exp(((clientX - left) / width) * length(+input.max)) - OFFSET;
+    const next = Math.min(+input.max, Math.max(1, Math.round(k)));
+    if (next !== +input.value) move(next);
+  }
+
+  input.onpointerdown = (event) => {
+    if (event.button) return;
+    if (sweeping) release();
+    held = true;
+    input.focus({ preventScroll: true });
+    input.setPointerCapture(event.pointerId);
+    drag(event);
+  };
+  input.onpointermove = (event) => input.hasPointerCapture(event.pointerId) && drag(event);
+  for (const own of ["mousedown", "touchstart"]) // the input's own dragging is linear
+    input.addEventListener(own, (event) => event.preventDefault(), { passive: false });
+  input.onkeydown = ({ key }) => {
+    if (/^(Arrow|Page|Home|End)/.test(key)) held = true;
+  };
+  input.oninput = () => {
+    move(+input.value);
+    if (!held) release(); // a screen reader has set it
+  };
+  input.onlostpointercapture = input.onkeyup = input.onblur = () => held && release();
+  play.onclick = () => (sweeping ? release() : sweep(1));
+  box.addEventListener("choose", ({ detail: k }) => release(move(k)));
+  return { move, isBusy: () => held || Boolean(sweeping) };
+}
+
+export const currentK = () => +(document.querySelector(".k-slider input")?.value ?? Infinity);
+
+// For a click that sets k: it goes through the slider, like any other change of k.
+export function chooseK(settings) {
+  const k = /^k=(\d+)$/.exec(settings)?.[1];
+  if (k) document.querySelector(".k-slider")?.dispatchEvent(new CustomEvent("choose", { detail: +k }));
+  return Boolean(k);
+}
+
+export default function ({ data, parentElement, setTriggerValue }) {
+  const state = (parentElement.knn ??= { unanswered: [] });
+  state.send = setTriggerValue;
+  state.slider ??= slider(parentElement, (k) => {
+    if (k === (state.unanswered.at(-1) ?? state.k)) return;
+    const address = new URL(location);
+    address.searchParams.set("k", k);
+    history.replaceState({}, "", address); // true at once, even without a connection
+    state.unanswered.push(k);
+    state.send("k", k);
+  });
+  // The server's echo of an earlier release must not pull the slider back.
+  const answered = state.unanswered.lastIndexOf(data.k);
+  const isNews = data.k !== state.k || data.largest !== state.largest;
+  if (answered >= 0) state.unanswered.splice(0, answered + 1);
+  else if (isNews) state.unanswered = [];
+  Object.assign(state, data);
+  const keepsItsPlace = state.unanswered.length || state.slider.isBusy();
+  if (isNews) state.slider.move(keepsItsPlace ? currentK() : data.k, data.largest);
+}
