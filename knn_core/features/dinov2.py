@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from knn_core.pretrained.network import Network
 
 WIDTH = 384
-SMALL_SIDE = 140  # small images are enlarged to this: 10x10 patches. Fewer lose accuracy fast.
+SMALL_SIDE = 154  # small images are enlarged to 11x11 patches: more cost time and gain little
 IMAGES_PER_TASK = 4  # few, so that a stop or another visitor's query never waits long
 
 Images = np.ndarray | Sequence[bytes]  # rows of pixels, or the sharp copies of photos

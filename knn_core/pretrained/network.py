@@ -5,11 +5,11 @@ more token, the class token, stands for the whole image. Twelve layers let the t
 they hold; the class token at the end is the image's features.
 """
 
-import os
 from pathlib import Path
 from typing import Any
 
 import numpy as np
+import onnxruntime
 from onnx import TensorProto, helper, numpy_helper
 from safetensors import safe_open
 
@@ -29,11 +29,6 @@ class Network:
     """
 
     def __init__(self, path: Path, side: int, rounded: bool = True) -> None:
-        # Left alone, ONNX Runtime reports its use to its makers.
-        os.environ.setdefault("ORT_DISABLE_TELEMETRY", "1")
-        import onnxruntime
-
-        onnxruntime.disable_telemetry_events()
         self.grid = side // PATCH
         options = onnxruntime.SessionOptions()
         options.intra_op_num_threads = 1  # an image per core is quicker than cores sharing one

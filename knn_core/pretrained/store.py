@@ -86,3 +86,6 @@ def _database(path: Path) -> Iterator[sqlite3.Connection]:
         if getattr(error, "sqlite_errorcode", sqlite3.SQLITE_ERROR) & 0xFF in DAMAGE:
             path.unlink(missing_ok=True)
         raise
+    except UnicodeDecodeError:  # SQLite's own message about the damage quotes the damaged bytes
+        path.unlink(missing_ok=True)
+        raise sqlite3.DatabaseError from None
