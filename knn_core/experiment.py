@@ -2,7 +2,7 @@
 
 from collections.abc import Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 import numpy as np
 
@@ -17,6 +17,9 @@ from knn_core.knn.models import KNearestNeighbor, KNearestNeighborRegressor, Nei
 from knn_core.knn.neighbours import Neighbours, without_self
 from knn_core.memo import KeepEverything, Memo
 from knn_core.progress import Progress, part, silent
+
+if TYPE_CHECKING:
+    import pandas as pd
 
 TABLE_DEPTHS = (10, 100, 500)  # a table is searched this deep, so that the next k needs no search
 
@@ -248,6 +251,39 @@ class Experiment:
         columns = _columns(ks, evaluation.largest_k(self.sizes.n_train, folds))
         table = self.held_out(columns.max() + 1, folds, progress)
         return evaluation.fold_scores(self.data, table, folds, self.weights, measure)[columns]
+
+    def predict(
+        self,
+        source: Any = None,
+        k: int = votes.USUAL_K,
+        *,
+        all_rows: bool = False,
+        threshold: float = votes.MAJORITY,
+        neighbours: bool = False,
+        progress: Progress = silent,
+    ) -> "pd.DataFrame":
+        """The new rows' own columns (or `file`), their `prediction` and its `vote share`.
+
+        Parameters
+        ----------
+        source : a table's path or bytes, a DataFrame or one row as a dict; for images also a
+            picture, a ZIP, a folder or a list of them. By default, the dataset's unlabelled rows.
+        k : the number of neighbours.
+        all_rows : whether to search every labelled row, not only the training rows.
+        threshold : as for `score`.
+        neighbours : whether to add a column that names them.
+
+        Examples
+        --------
+        >>> from knn_core import load_dataset
+        >>> data = load_dataset("wine")
+        >>> Experiment(data).predict(data.X_test[:2]).columns[-2:].tolist()
+        ['prediction', 'vote share']
+        """
+        from knn_core import predictions
+
+        run = predictions.with_all_rows(self) if all_rows else self
+        return predictions.predict(run, source, k, threshold, neighbours, progress)
 
 
 def _depth(k: int, n_train: int) -> int:

@@ -93,6 +93,13 @@ def _wine(_: Path) -> Dataset:
     return Dataset("wine", X[train], y[train], X[test], y[test], names, feature_names=columns)
 
 
+def _penguins(_: Path) -> Dataset:
+    from knn_core.data.own.table import Table
+
+    table = Table(BUNDLED / "penguins.csv")
+    return table.dataset(table.roles("species"), name="penguins")
+
+
 def _mnist_like(name: str, class_names: list[str], folder: Path) -> Dataset:
     paths = [file.find(folder) or folder / file.path for file in SOURCES[name].files]
     train, test = idx.read_pair(*paths[:2]), idx.read_pair(*paths[2:])
@@ -133,6 +140,9 @@ SOURCES = {
         _handwriting,
     ),
     "wine": Source("Wine", "S. Aeberhard and M. Forina, UCI repository, CC BY 4.0", _wine),
+    "penguins": Source(
+        "Penguins", "K. Gorman, A. Horst and A. Hill, Palmer Station LTER, CC0", _penguins
+    ),
     "cifar10": Source(
         "CIFAR-10",
         "A. Krizhevsky, V. Nair and G. Hinton",

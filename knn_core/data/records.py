@@ -25,6 +25,10 @@ class Records:
     cells: "pd.DataFrame | None" = None  # a table's own values, indexed by the file's row numbers
     columns: Sequence[Column] = ()  # a table's features, before gaps are filled
     white: float | None = None  # the value in a 16-bit picture that became 255
+    # What a table of new rows needs in order to be read like this one:
+    targets: Sequence[str] = ()  # the target's column, or its one-hot columns
+    name_column: str = ""
+    decimal: str | None = None
 
     def title(self, position: int) -> str:
         """Such as "cats/7.jpg", "row 12" or "Mazda RX4 (row 2)"."""

@@ -19,6 +19,10 @@ def fit(data: Dataset, features: "Features") -> "Transform":
     X, kind = data.X_train, float_type(data.X_train)
     for block in np.array_split(X, min(len(X), X.size // FITTED_VALUES + 1)):
         scaler.partial_fit(block.astype(np.float64))
+    if data.encoding and features.name == "standardised":
+        # One-hot columns stay 0 or 1, or the rarer a category, the farther it would lie from all
+        # others. Two categories then differ as much as two rows do, on average, in a number.
+        scaler.mean_[data.encoding.is_one_hot], scaler.scale_[data.encoding.is_one_hot] = 0, 1
     return lambda rows: scaler.transform(rows.astype(kind))
 
 

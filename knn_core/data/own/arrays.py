@@ -76,8 +76,9 @@ def _examples(X: np.ndarray, y: np.ndarray) -> Examples:
         X = X[..., 0] if X.shape[3] < 3 else X[..., :3]
     rows = check_rows("X", X.reshape(len(X), -1))
     if X.ndim > 2 and rows.dtype.kind == "f" and rows.min() >= 0 and rows.max() <= 1:
-        rows = np.rint(rows * np.float32(255))
+        np.rint(np.multiply(rows, 255, out=rows), out=rows)
     shape = square_shape(rows) if X.ndim == 2 else X.shape[1:] if are_bytes(rows) else None
     names = [f"column {i + 1}" for i in range(rows.shape[1])]
-    rows = rows.astype(np.uint8 if shape else np.float64, copy=False)
+    if shape or rows.dtype.kind == "b":  # all others keep their type, so bytes stay bytes
+        rows = rows.astype(np.uint8, copy=False)
     return Examples(rows, y, np.zeros(len(X), bool), shape, names, "y")

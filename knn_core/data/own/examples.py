@@ -7,8 +7,11 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
+from knn_core.data.encoding import needs_fitting
 from knn_core.data.own import limits
+from knn_core.data.own.target import is_amount
 from knn_core.data.own.text import folded, listed, tidy
+from knn_core.data.paper import is_writing
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 
@@ -17,7 +20,7 @@ TEST_SHARE = 0.25
 
 @dataclass(frozen=True, eq=False)
 class Examples:
-    X: np.ndarray
+    X: np.ndarray  # of width 0 for a table, whose rows are encoded from `records` after the split
     labels: np.ndarray  # numbers or text
     is_test: np.ndarray  # all False if the file brings no split of its own
     image_shape: tuple[int, ...] | None = None
@@ -33,31 +36,14 @@ class Examples:
                 f"The test file has {test.X.shape[1]} values per row, but the training file has "
                 f"{self.X.shape[1]}. Give both the same columns or image size."
             )
-        records = None
-        if self.records and test.records:
-            records = Records(
-                [*self.records.names, *test.records.names],
-                [*self.records.pictures, *test.records.pictures],
-            )
+        kept = slice(np.count_nonzero(~self.is_test))  # the file's own test rows come last
         return replace(
             self,
-            records=records,
-            X=np.vstack([self.X, test.X]),
-            labels=np.concatenate([self.labels, test.labels]),
-            is_test=np.arange(len(self.X) + len(test.X)) >= len(self.X),
+            X=np.vstack([self.X[kept], test.X]),
+            labels=np.concatenate([self.labels[kept], test.labels]),
+            is_test=np.arange(kept.stop + len(test.X)) >= kept.stop,
             notes=self.notes + [f"Test file: {note}" for note in test.notes],
         )
-
-
-def is_continuous(labels: np.ndarray) -> bool:
-    """Whether numbers are more likely amounts than the codes of classes."""
-    if labels.dtype.kind not in "iuf":
-        return False
-    values = np.unique(labels)
-    if np.any(values % 1):
-        return len(values) > min(10, len(labels) / 2)
-    are_codes = np.ptp(values) < len(values) <= 100 and len(labels) >= 5 * len(values)
-    return len(values) > min(20, max(3, len(labels) / 2)) and not are_codes
 
 
 def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int) -> Dataset:
@@ -65,9 +51,7 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
     if len(X) < 4 or np.count_nonzero(~examples.is_test) < 2:
         raise InputError(f"Only {len(X)} usable rows were found; 4 are needed. {' '.join(notes)}")
     if regression is None:
-        named = folded(examples.target_name) in ("class", "label") and labels.dtype.kind in "iu"
-        repeats = len(set(labels)) <= min(limits.CLASSES, len(labels) / 2)
-        regression = is_continuous(labels) and not (named and repeats)
+        regression = labels.dtype.kind in "iuf" and is_amount(labels, examples.target_name)[0]
     if regression and labels.dtype.kind not in "iuf":
         raise InputError(f"“{examples.target_name}” is text. Choose numbers to predict an amount.")
     y, names = (labels.astype(np.float64), []) if regression else _classes(examples)
@@ -92,7 +76,7 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
                 notes.append(f"{what}: class {listed(rare)}.")
 
     pixel_max, style = _image_kind(X, examples.image_shape, names)
-    return Dataset(
+    data = Dataset(
         name,
         X[train],
         y[train],
@@ -110,6 +94,15 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
         origin_test=test,
         unlabelled=examples.unlabelled,
     )
+    if X.shape[1] or not examples.records:
+        return data
+    columns = examples.records.columns
+    width = sum(len(column.categories) or 1 for column in columns)
+    remedy = "Leave out the columns with most categories"
+    limits.check_limit(width, limits.COLUMNS, "columns and categories", remedy)
+    limits.check_limit(width * len(X), limits.CELLS, "cells with its categories spread out", remedy)
+    data = data.encoded()
+    return data if needs_fitting(columns) else replace(data, encoding=None)
 
 
 def square_shape(X: np.ndarray) -> tuple[int, int] | None:
@@ -119,8 +112,9 @@ def square_shape(X: np.ndarray) -> tuple[int, int] | None:
 
 
 def are_bytes(values: np.ndarray) -> bool:
-    in_range = values.size and values.min() >= 0 and values.max() <= 255
-    return bool(in_range and (values.dtype.kind != "f" or not np.any(values % 1)))
+    if not (values.size and values.min() >= 0 and values.max() <= 255):
+        return False
+    return values.dtype.kind != "f" or np.array_equal(values, values.astype(np.uint8))
 
 
 def _classes(examples: Examples) -> tuple[np.ndarray, list[str]]:
@@ -151,6 +145,5 @@ def _image_kind(
     digits = names == list("0123456789")
     if shape == (8, 8) and X.max() <= 16:
         return 16, "optdigits" if digits else None
-    if shape == (28, 28) and digits and X.mean() < 50 and X.max() > 200:  # clothes are brighter
-        return 255, "mnist"
-    return (max(1, int(X.max())) if shape and X.max() <= 16 else 255), None
+    brightest = max(1, int(X.max())) if shape and X.max() <= 16 else 255
+    return brightest, "mnist" if shape and digits and is_writing(X, shape) else None

@@ -1,128 +1,310 @@
-"""A table as a dataset."""
+"""A table as a dataset: first the read options, then each column's role."""
 
+import math
+import re
 import warnings
-from collections.abc import Sequence
+from collections.abc import Iterable, Mapping, Sequence
+from functools import cached_property
 from pathlib import Path
 
 import numpy as np
 import pandas as pd
 
 from knn_core.data.dataset import Dataset
-from knn_core.data.files import Source, read_bytes
-from knn_core.data.own import limits
-from knn_core.data.own.columns import Roles, assign_roles, find_column, guess_target
-from knn_core.data.own.examples import Examples, are_bytes, as_dataset
-from knn_core.data.own.footer import without_footer
-from knn_core.data.own.numbers import check_numbers, is_missing, numeric_columns
-from knn_core.data.own.sheet import read_sheet
-from knn_core.data.own.text import listed
-from knn_core.errors import InputError
+from knn_core.data.files import Source
+from knn_core.data.own import target as targets
+from knn_core.data.own import values
+from knn_core.data.own.cells import Cells
+from knn_core.data.own.examples import Examples, are_bytes, as_dataset, square_shape
+from knn_core.data.own.options import ReadOptions
+from knn_core.data.own.roles import ROLES, Role, is_numeric, is_twin, propose_role, tells
+from knn_core.data.own.sheet import Sheet
+from knn_core.data.own.target import TELLING, Question, has_classes
+from knn_core.data.own.text import folded, listed
+from knn_core.data.own.values import find_column
+from knn_core.data.records import Queries, Records
+from knn_core.errors import InputError, check_choice
+
+SAMPLE_ROWS = 2000  # roles are proposed from this many
+PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
 
 
 def read_table(
-    source: Source,
+    source: Source | pd.DataFrame,
     target: str | int | None = None,
     *,
-    test: Source | None = None,
+    test: Source | pd.DataFrame | None = None,
     features: Sequence[str] | None = None,
+    roles: Mapping[str, str] | None = None,
     regression: bool | None = None,
     seed: int = 0,
+    separator: str | None = None,
+    decimal: str | None = None,
+    header_row: int | None = None,
+    encoding: str | None = None,
+    sheet: str | None = None,
 ) -> Dataset:
-    """Read a CSV, TSV or Excel table. What is not given is inferred; see the result's `notes`."""
-    hint = target if isinstance(target, str) else None
-    table = Table(read_bytes(source, limits.MEGABYTES), hint)
-    test_table = None if test is None else Table(read_bytes(test, limits.MEGABYTES), hint)
-    examples = table.examples(table.roles(target, features), test_table)
-    name = "table" if isinstance(source, bytes | bytearray) else Path(source).name
-    data = as_dataset(examples, name, regression, seed)
+    """Read a table. What it leaves out is listed in the result's `notes`, and given as a warning.
+
+    Parameters
+    ----------
+    source : a DataFrame, or the path or bytes of a CSV, text, Excel, ARFF or Orange file.
+    target : the name or position of the column to predict. Where the file leaves doubt, an
+        `InputError` lists the likely ones.
+    test : a second table with the test rows; by default a seeded quarter of the rows.
+    features : the columns to measure distances on; by default all but names and the target's twins.
+    roles : for some columns, one of "target", "number", "category", "name" and "left out".
+    regression : whether a target of numbers is an amount rather than classes.
+    seed : for the split.
+    separator, decimal, header_row, encoding, sheet : by default as the file's first rows suggest.
+        The separator " " is any run of spaces and tabs. Rows count from 1; 0 is no header.
+
+    Examples
+    --------
+    >>> rows = ["size;coat;species"] + [f"{n},5;fur;cat\\n{n}0,5;wool;sheep" for n in (3, 4, 5)]
+    >>> animals = read_table("\\n".join(rows).encode(), roles={"coat": "category"})
+    >>> animals.feature_names, animals.class_names
+    (['size', 'coat = fur', 'coat = wool'], ['cat', 'sheep'])
+    """
+    options = ReadOptions(separator, decimal, header_row, encoding, sheet)
+    table = Table(source, options, [target] if isinstance(target, str) else [])
+    if isinstance(source, pd.DataFrame) and isinstance(target, int) and target in source.columns:
+        target = str(target)
+    if not isinstance(roles, Mapping | None) or isinstance(features, str):
+        raise InputError('Give features as a list of names, and roles as in {"zip": "category"}.')
+    chosen = {find_column(table.columns, name): kind for name, kind in (roles or {}).items()}
+    if target is None:
+        target = next((name for name, kind in chosen.items() if kind == "target"), None)
+    if features is not None:
+        wanted = {find_column(table.columns, name) for name in features}
+        chosen = {
+            n: table.feature_role(n) if n in wanted else "left out" for n in table.columns
+        } | (chosen)
+    tested = None if test is None else (test, options._replace(sheet=None))
+    name = Path(source).name if isinstance(source, str | Path) else "table"
+    data = table.dataset(table.roles(target, chosen), regression, tested, name, seed)
     if data.notes:
         warnings.warn(" ".join(data.notes), stacklevel=2)
     return data
 
 
-class Table:
-    """A parsed file, from which examples can be made with any choice of target and features."""
+class Table(Sheet):
+    """A parsed file, from which datasets can be made with any choice of roles."""
 
-    def __init__(self, content: bytes, target: str | None = None) -> None:
-        sheet = without_footer(read_sheet(content, target))
-        self.cells, self.has_header, self.notes = sheet.cells, sheet.has_header, sheet.notes
-        self.numbers = numeric_columns(self.cells)
+    @cached_property
+    def one_hot(self) -> tuple[str, list[str]]:
+        """The name of the last columns as one target, if they can be that, and their own names."""
+        parts = targets.one_hot_labels(self.columns)
+        return (f"{parts[0]} to {parts[-1]}" if parts else ""), parts
+
+    @cached_property
+    def sample(self) -> dict[str, Cells]:
+        """Some rows of each column, in the file's order."""
+        if len(self.cells) <= SAMPLE_ROWS:
+            return self.columns
+        rows = np.sort(np.random.default_rng(0).choice(len(self.cells), SAMPLE_ROWS, False))
+        return {
+            str(name): Cells(series, self.options.decimal or ".", len(self.cells))
+            for name, series in self.cells.iloc[rows].items()
+        }
+
+    @cached_property
+    def proposed(self) -> dict[str, Role]:
+        """Each column's role, before a target is chosen."""
+        roles = {}
+        for position, (name, column) in enumerate(self.sample.items()):
+            if len(column.counts) < 2:  # a rare value may be in the other rows
+                column = self.columns[name]
+            roles[name] = propose_role(column, position == 0, self.has_header)
+            if name in self.nominal and roles[name].kind == "number":
+                roles[name] = Role("category", "as the file says")
+            if self.declared.get(name, "target") != "target":
+                roles[name] = Role(self.declared[name], "as the file says")
+        return roles
+
+    def likely_targets(self) -> tuple[list[str], bool]:
+        """The possible targets, the likeliest first, and whether it leaves little doubt."""
+        if len(self.columns) < 2:
+            raise InputError(
+                "Only one column was found, but a table needs a target and something to predict "
+                "it from. Check the separator."
+            )
+        has_names = self.has_header and list(self.columns) != [*map(str, range(len(self.columns)))]
+        varied = [
+            column
+            for name, column in self.sample.items()
+            if self.proposed[name].kind != "left out" or not has_names or name.lower() in TELLING
+        ] or list(self.sample.values())
+        usable = [c for c in varied if self.proposed[c.name].kind != "name" or has_classes(c)]
+        ends_the_table = varied[-1] in usable
+        order, is_sure = targets.likely_targets(usable or varied, has_names, ends_the_table)
+        order = list(dict.fromkeys([*order, *self.columns]))
+        if declared := [name for name, kind in self.declared.items() if kind == "target"]:
+            return list(dict.fromkeys([*declared, *order])), len(declared) == 1
+        together, parts = self.one_hot
+        if parts and (order[0] in parts or not is_sure):
+            return [together, *order], not has_names and len(parts) > 2
+        return [*order, together] if parts else order, is_sure
 
     def roles(
-        self, target: str | int | None = None, features: Sequence[str] | None = None
-    ) -> Roles:
-        cells = self.cells
-        name = guess_target(cells, self.numbers) if target is None else find_column(cells, target)
-        chosen = None if features is None else {find_column(cells, f) for f in features}
-        return assign_roles(cells, self.numbers, name, chosen)
-
-    def examples(self, roles: Roles, test: "Table | None" = None) -> Examples:
-        notes = [f"Left out column “{name}”: {why}." for name, why in roles.left_out.items()]
-        if not roles.features:
-            raise InputError(
-                f"No column of numbers is left to measure distances on. {listed(notes)}"
-            )
-        examples = self._rows(roles, notes)
-        if test is None:
-            return examples
-        if not self.has_header and test.cells.shape[1] != self.cells.shape[1]:
-            raise InputError(
-                f"The test file has {test.cells.shape[1]} columns, but the training file has "
-                f"{self.cells.shape[1]}. Give both the same columns, the target included."
-            )
-        try:
-            same = test.roles(roles.target, roles.features)
-            ordered = [find_column(test.cells, name) for name in roles.features]
-            if (same.target in test.numbers) != (roles.target in self.numbers):
-                raise InputError(f"“{same.target}” is text in only one file. Use the same labels.")
-            tested = test._rows(same._replace(features=ordered, are_pixels=roles.are_pixels), [])
-        except InputError as error:
-            raise InputError(f"In the test file: {error}") from None
-        return examples.with_test(tested)
-
-    def _rows(self, roles: Roles, notes: list[str]) -> Examples:
-        """The complete rows. The notes name the others."""
-        labels = self._labels(roles.target)
-        complete, gaps = labels.notna().to_numpy(copy=True), []
-        for name, column in {
-            roles.target: labels,
-            **{f: self.numbers[f] for f in roles.features},
-        }.items():
-            if column.dtype.kind != "i" and name != roles.target:
-                check_numbers(self.cells[name], column)
-            if column.hasnans:
-                gaps.append(
-                    f"“{name}” is empty in row {listed(column.index[column.isna()].tolist())}"
+        self, target: str | int | None = None, chosen: Mapping[str, str] | None = None
+    ) -> dict[str, Role]:
+        """Each column's role. `chosen` holds those that the user has set."""
+        if target is None:
+            choices, is_sure = self.likely_targets()
+            if not is_sure:
+                raise Question(
+                    f"Which column is to be predicted? Likeliest first: {listed(choices, 8)}. "
+                    f'Name it, as in target="{choices[0]}".',
+                    choices,
                 )
-                complete &= column.notna().to_numpy()
-        if gaps:
-            notes = [
-                *notes,
-                f"Left out {np.sum(~complete):,} of {len(complete):,} rows: {listed(gaps)}.",
+            target = choices[0]
+        together, parts = self.one_hot
+        names = parts if parts and target == together else [find_column(self.columns, target)]
+        roles = self.proposed | dict.fromkeys(names, Role("target"))
+        if names[0] in parts:
+            roles |= {name: Role("left out", "part of the target") for name in {*parts} - {*names}}
+        others = [name for name in roles if roles[name].kind != "target"]
+        pixels = [name for name in others if roles[name].kind != "name"]
+        if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
+            roles |= dict.fromkeys(pixels, Role("number", "a pixel"))
+        elif len(names) == 1:
+            features = [name for name in others if roles[name].kind in ("number", "category")]
+            twins = [
+                name
+                for name in features
+                if is_twin(self.sample[name], self.sample[names[0]])
+                and is_twin(self.columns[name], self.columns[names[0]])
             ]
-        columns = [self.numbers[name].to_numpy() for name in roles.features]
-        pixels = roles.are_pixels and all(are_bytes(column[complete]) for column in columns)
-        X = np.empty((len(columns), complete.sum()), np.uint8 if pixels else np.float64)
-        for row, column in zip(X, columns, strict=True):
-            row[:] = column[complete]
-        shape = (round(len(columns) ** 0.5),) * 2 if pixels else None
-        return Examples(
-            np.ascontiguousarray(X.T),
-            labels[complete].to_numpy(),
-            np.zeros(X.shape[1], bool),
-            shape,
-            roles.features,
-            roles.target,
-            self.notes + notes,
-        )
+            if len(twins) < len(features):
+                roles |= dict.fromkeys(twins, Role("left out", "the target under another name"))
+            if not features:  # then the row numbers of a toy table are what it has to offer
+                counters = [name for name in others if roles[name].why == "row numbers or IDs"]
+                roles |= dict.fromkeys(counters, Role("number"))
+        for name, kind in (chosen or {}).items():
+            check_choice("role", kind, ROLES)
+            if kind == "target" and name not in names:
+                raise InputError(f"Both “{names[0]}” and “{name}” are the target. Choose one.")
+            if name not in names and kind != roles[name].kind:
+                roles[name] = Role(kind, "your choice")
+        return roles
 
-    def _labels(self, target: str) -> pd.Series:
-        cells, numbers = self.cells[target], self.numbers.get(target)
-        if numbers is not None and cells.nunique() > 20:
-            check_numbers(cells, numbers)
-        if numbers is None or (numbers.isna() & ~is_missing(cells)).any():
-            marked = cells.isin(["NA", "NULL", "null"])  # if it is common, "NA" is a name
-            unknown = cells.str.lower().isin(["?", "n/a", "#n/a", "nan"])
-            return cells.mask(unknown | (marked & (marked.mean() < 0.15)))
-        check_numbers(cells, numbers)
-        return numbers
+    def feature_role(self, name: str) -> str:
+        """What a column is if it has to be a feature."""
+        is_category = self.proposed[name].kind == "category" or not is_numeric(self.sample[name])
+        return "category" if is_category else "number"
+
+    def is_amount(self, roles: Mapping[str, Role]) -> tuple[bool, bool]:
+        """Whether the target is an amount rather than classes, and whether that is sure."""
+        name, *more = _having(roles, "target")
+        column = self.columns[name]
+        if more or name in self.nominal or not is_numeric(self.sample[name]):
+            return False, True
+        return targets.is_amount(column.known, name) if len(column.known) else (False, True)
+
+    def dataset(
+        self,
+        roles: Mapping[str, Role],
+        regression: bool | None = None,
+        test: tuple[Source | pd.DataFrame, ReadOptions] | None = None,
+        name: str = "table",
+        seed: int = 0,
+    ) -> Dataset:
+        parts, used = _having(roles, "target"), _having(roles, "number", "category")
+        target = parts[0] if len(parts) == 1 else self.one_hot[0]
+        notes = self.notes + self._notes(roles)
+        if not used:
+            raise InputError(f"No column is left to measure distances on. {listed(notes, 6, ' ')}")
+        if regression is None:
+            regression, is_sure = self.is_amount(roles)
+            if not is_sure:
+                raise Question(
+                    f"Are the numbers in “{target}” classes or an amount? Say regression=False "
+                    f"for classes, or regression=True. The likelier is regression={regression}.",
+                    ["amount", "classes"] if regression else ["classes", "amount"],
+                )
+        columns = [values.feature(self.columns[n], roles[n].kind, notes) for n in used]
+        labels = values.labels_of([self.columns[part] for part in parts], regression, notes)
+        naming = sorted(_having(roles, "name"), key=self._naming_order)
+        records = Records(
+            names=self.cells[naming[0]].array if naming else (),
+            cells=self.cells,
+            columns=columns,
+            targets=parts,
+            name_column=naming[0] if naming else "",
+            decimal=self.options.decimal,
+        )
+        is_test, unlabelled = np.zeros(len(labels), bool), None
+        if test is not None:
+            try:
+                sheet = values.read_like(records, *test)
+                tested = values.matched(records, sheet)
+                notes += [f"Test file: {note}" for note in sheet.notes]
+                own = {folded(name): column for name, column in sheet.columns.items()}
+                found = [own[folded(part)] for part in parts if folded(part) in own]
+                if len(found) == len(parts) and len(found[0].counts):
+                    labels = values.same_labels(values.labels_of(found, regression, []), labels)
+                    records, is_test = values.joined(records, tested), labels.index >= len(is_test)
+                else:
+                    unlabelled = Queries(tested)
+                    notes.append(
+                        f"The test file has no “{target}”, so it can be predicted but not scored. "
+                        "A quarter of the training file is the test set."
+                    )
+            except InputError as error:
+                raise InputError(f"In the test file: {error}") from None
+        if labels.hasnans:
+            rows, gaps = np.flatnonzero(labels.notna()), np.flatnonzero(labels.isna())
+            without = values.rows_of(records, gaps)
+            numbers = listed(without.cells.index.tolist())
+            notes.append(f"Left out {len(gaps):,} rows without “{target}”: row {numbers}.")
+            unlabelled = unlabelled or Queries(without)
+            records, labels, is_test = values.rows_of(records, rows), labels[rows], is_test[rows]
+        X, shape = np.empty((len(labels), 0)), None
+        if not _having(roles, "category") and are_pixels(
+            used, (column.values for column in records.columns)
+        ):
+            X = np.stack([column.values for column in records.columns]).astype(np.uint8, copy=False)
+            X = np.ascontiguousarray(X.T)
+            shape = square_shape(X)
+        examples = Examples(
+            X,
+            labels.to_numpy() if regression else labels.array,
+            is_test,
+            shape,
+            [],
+            target,
+            notes,
+            records,
+            unlabelled,
+        )
+        return as_dataset(examples, name, regression, seed)
+
+    def _naming_order(self, name: str) -> tuple[bool, int]:
+        return is_numeric(self.sample[name]), -len(self.sample[name].counts)
+
+    def _notes(self, roles: Mapping[str, Role]) -> list[str]:
+        notes = []
+        for why in dict.fromkeys(r.why for r in roles.values() if r.kind in ("name", "left out")):
+            names = [
+                f"“{name}”" for name in _having(roles, "name", "left out") if roles[name].why == why
+            ]
+            if why != "your choice":
+                notes.append(f"Not a feature: {listed(names)} ({why}).")
+        target = self.sample[_having(roles, "target")[0]]
+        for name in _having(roles, "category"):
+            if has_classes(target) and tells(self.sample[name], target):
+                notes.append(
+                    f"“{name}” alone gives the answer. Leave it out unless it is known first."
+                )
+        return notes
+
+
+def _having(roles: Mapping[str, Role], *kinds: str) -> list[str]:
+    return [name for name, role in roles.items() if role.kind in kinds]
+
+
+def are_pixels(names: Sequence[str], columns: Iterable[np.ndarray]) -> bool:
+    """Whether 64, 784, … unnamed or numbered columns all hold bytes."""
+    is_square = len(names) >= 64 and math.isqrt(len(names)) ** 2 == len(names)
+    return is_square and all(map(PIXEL_NAME.fullmatch, names)) and all(map(are_bytes, columns))

@@ -1,24 +1,50 @@
 """Any of the kinds of file, told apart by what is in it."""
 
+from typing import Literal
+
 from knn_core.data.files import read_bytes
 from knn_core.data.own import limits
 from knn_core.data.own.arrays import read_arrays
 from knn_core.data.own.examples import Examples
 from knn_core.data.own.image_folders import read_folders
+from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table import Table
+from knn_core.data.own.workbook import ZIP
+from knn_core.errors import InputError
 from knn_core.progress import Progress, silent
+
+TABLE_ENDINGS = (
+    *("csv", "tsv", "txt", "tab", "data", "dat", "train", "test", "tra", "tes", "arff"),
+    *("xlsx", "xlsm", "xlsb", "xls", "ods"),
+)
+
+
+def kind_of(content: bytes) -> Literal["table", "arrays", "images"]:
+    """Workbooks, `.npz` files and folders of images are all ZIP files."""
+    if not content.startswith((ZIP, b"PK\x05\x06")):  # the second is an empty one
+        return "table"
+    names = limits.open_zip(content).namelist()
+    if "[Content_Types].xml" in names or "mimetype" in names:
+        return "table"
+    return "arrays" if names and all(name.endswith(".npy") for name in names) else "images"
 
 
 def read_upload(
-    content: bytes, progress: Progress = silent, shape: tuple[int, ...] | None = None
+    content: bytes,
+    progress: Progress = silent,
+    training: Examples | None = None,
+    options: ReadOptions | None = None,
 ) -> Table | Examples:
-    """A table leaves its target to be chosen; arrays and image folders do not."""
-    if not read_bytes(content, limits.MEGABYTES).startswith(b"PK"):
-        return Table(content)
-    archive = limits.open_zip(content)
-    names = archive.namelist()
-    if "[Content_Types].xml" in names or "mimetype" in names:
-        return Table(content)
-    if names and all(name.endswith(".npy") for name in names):
-        return read_arrays(archive)
-    return read_folders(archive, progress, shape)
+    """A table leaves its roles to be chosen; arrays and image folders do not.
+
+    With `training`, this is its test file, and the result holds both.
+    """
+    kind = kind_of(read_bytes(content, limits.MEGABYTES))
+    if training and kind != ("images" if training.records else "arrays"):
+        raise InputError("The test file is of another kind than the training file. Use one kind.")
+    if kind == "table":
+        return Table(content, options or ReadOptions(), progress=progress)
+    if kind == "images":
+        return read_folders(limits.open_zip(content), progress, training)
+    examples = read_arrays(limits.open_zip(content))
+    return training.with_test(examples) if training else examples

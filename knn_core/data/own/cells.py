@@ -1,0 +1,107 @@
+"""One column of a table, seen as numbers or as text."""
+
+import re
+import unicodedata
+from collections.abc import Collection
+from functools import cached_property
+
+import numpy as np
+import pandas as pd
+
+from knn_core.data.own.text import tidy
+
+GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
+# Among numbers these mark a gap too. Among words they may be a category, as "None" often is.
+NUMBER_GAPS = [*GAPS, "na", "None", "none", "-", "--", ".", "#DIV/0!", "#VALUE!"]
+OTHER_MARK = {".": ",", ",": "."}
+NUMBER = {
+    decimal: re.compile(
+        rf"[-+]?(?=[{decimal}]?\d)(\d*|[1-9]\d{{0,2}}([{thousands} ']\d{{3}})+)"
+        rf"([{decimal}]\d*)?([eE][-+]?\d+)?|[-+]?[iI]nf"
+    )
+    for decimal, thousands in OTHER_MARK.items()
+}
+SIGNS = str.maketrans("−’", "-'", "$€£¥₹%")
+DEBIT = re.compile(r"\((.+)\)|(.+)-")  # as accounts write negative numbers
+
+
+def number(text: str, decimal: str) -> float:
+    """1234.5 from "1,234.5" or "$1234.50"; with a decimal comma, from "1.234,5". Else NaN."""
+    if not NUMBER[decimal].fullmatch(text):
+        text = unicodedata.normalize("NFKC", text).translate(SIGNS).strip()
+        if debit := DEBIT.fullmatch(text):
+            text = f"-{debit[1] or debit[2]}"
+        if not NUMBER[decimal].fullmatch(text):
+            return np.nan
+    plain = text.replace(OTHER_MARK[decimal], "").replace(" ", "").replace("'", "")
+    return float(plain.replace(decimal, "."))
+
+
+def any_number(cell: object, decimal: str = ".") -> float:
+    """As `number`, but what can only be read with the other mark is read with that."""
+    if isinstance(cell, int | float | np.number) and not isinstance(cell, bool):
+        return float(cell)
+    value = number(str(cell), decimal)
+    return value if value == value else number(str(cell), OTHER_MARK[decimal])
+
+
+class Cells:
+    """Each different value of the column is looked at once, however often it occurs."""
+
+    def __init__(self, series: pd.Series, decimal: str = ".", rows: int = 0) -> None:
+        self.series, self.name, self.decimal = series, str(series.name), decimal
+        self.rows = rows or len(series)  # of the whole column, if this is a sample of it
+        self.is_plain = series.dtype.kind in "iuf"  # whether pandas found nothing but numbers
+
+    @cached_property
+    def _distinct(self) -> tuple[np.ndarray, list[object]]:
+        codes, values = pd.factorize(self.series)
+        return codes, [*values.tolist(), ""]  # an empty cell has the code -1
+
+    @cached_property
+    def numbers(self) -> np.ndarray:
+        """NaN where a cell is no number."""
+        if self.is_plain and isinstance(self.series.dtype, np.dtype):
+            return self.series.to_numpy()
+        codes, values = self._distinct
+        return np.array([any_number(value, self.decimal) for value in values])[codes]
+
+    @cached_property
+    def known(self) -> np.ndarray:
+        """The numbers without the gaps."""
+        return self.numbers[~np.isnan(self.numbers)]
+
+    @cached_property
+    def is_word(self) -> np.ndarray:
+        """Per cell, whether it is neither a number nor a gap."""
+        if self.is_plain:
+            return np.zeros(len(self.series), bool)
+        codes, values = self._distinct
+        marks_gap = np.array([str(value).strip() in NUMBER_GAPS for value in values])
+        return np.isnan(self.numbers) & ~marks_gap[codes]
+
+    @cached_property
+    def text(self) -> pd.Categorical:
+        return self.among(())
+
+    def among(self, known: Collection[str]) -> pd.Categorical:
+        """The values as typed, in sorted order, except that 1.0 is 1. A known one is no gap."""
+        codes, values = self._distinct
+        names = [re.sub(rf"^(-?\d+)[{self.decimal}]0+$", r"\1", tidy(value)) for value in values]
+        has_words = self.is_word.any() or any(np.isnan(any_number(name)) for name in known)
+        gaps = set(GAPS if has_words else NUMBER_GAPS) - set(known)
+        if has_words and not known and all(re.fullmatch("[A-Z]{2}|", name) for name in names):
+            gaps.remove("NA")  # beside EU and SA, it is North America
+        kinds = sorted(set(names) - gaps, key=None if has_words else self._by_size)
+        place = {kind: position for position, kind in enumerate(kinds)}
+        return pd.Categorical.from_codes(np.array([place.get(n, -1) for n in names])[codes], kinds)
+
+    @cached_property
+    def counts(self) -> np.ndarray:
+        """How often each different value occurs."""
+        if self.is_plain:
+            return np.unique(self.known, return_counts=True)[1]
+        return np.bincount(self.text.codes[self.text.codes >= 0])
+
+    def _by_size(self, name: str) -> tuple[float, str]:
+        return any_number(name, self.decimal), name

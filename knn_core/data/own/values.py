@@ -1,0 +1,182 @@
+"""From cells to features and labels, in a training file and in the files that must match it."""
+
+from collections.abc import Collection, Sequence
+from dataclasses import replace
+
+import numpy as np
+import pandas as pd
+
+from knn_core.data.encoding import Column
+from knn_core.data.files import Source
+from knn_core.data.own.cells import Cells
+from knn_core.data.own.options import ReadOptions
+from knn_core.data.own.sheet import Sheet
+from knn_core.data.own.text import folded, listed
+from knn_core.data.records import Records
+from knn_core.errors import LARGEST_VALUE, InputError
+
+
+def find_column(names: Collection[str], wanted: str | int) -> str:
+    """By name, in any letter case, or by position."""
+    if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
+        return list(names)[wanted]
+    if wanted in names:
+        return str(wanted)
+    for name in names:
+        if folded(name) == folded(str(wanted)):
+            return name
+    raise InputError(f"There is no column “{wanted}”. Choose one of: {listed(list(names), 12)}.")
+
+
+def numbers_of(column: Cells) -> np.ndarray:
+    """Refuses a cell that is neither a usable number nor a gap."""
+    numbers = column.numbers
+    if (
+        numbers.dtype.kind == "f"
+        and (wrong := column.is_word | (abs(numbers) > LARGEST_VALUE)).any()
+    ):
+        row = wrong.argmax()
+        raise InputError(
+            f"Row {column.series.index[row]}, column “{column.name}” has "
+            f"“{column.series.iloc[row]}”, which is not a usable number. Correct or empty that "
+            "cell, or give the column another role."
+        )
+    return numbers
+
+
+def feature(column: Cells, kind: str, notes: list[str]) -> Column:
+    if kind == "number":
+        return Column(column.name, numbers_of(column))
+    text = column.text
+    commonest_first = text.categories[np.argsort(-np.bincount(text.codes + 1)[1:], kind="stable")]
+    spellings: dict[str, str] = {}
+    for name in commonest_first:
+        if (usual := spellings.setdefault(_spelling(name), name)) != name:
+            notes.append(f"In “{column.name}”, “{name}” counts as “{usual}”.")
+    kept = set(spellings.values())
+    return Column(column.name, *_codes(text, [name for name in text.categories if name in kept]))
+
+
+def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.Series:
+    """Amounts, or classes as typed. Several parts are the one-hot columns of one target."""
+    column = parts[0]
+    if len(parts) > 1:
+        ones = np.column_stack([numbers_of(part) for part in parts])
+        names = [part.name for part in parts]
+        if column.name.startswith("column "):
+            names = [str(position) for position in range(len(parts))]
+        codes = np.where(ones.sum(axis=1) == 1, ones.argmax(axis=1), -1)
+        return pd.Series(pd.Categorical.from_codes(codes, names))
+    if regression:
+        if not len(column.known):
+            raise InputError(f"“{column.name}” is text. Choose numbers to predict an amount.")
+        return pd.Series(numbers_of(column), dtype=float)
+    labels = pd.Series(column.text)
+    if column.is_word.any() and "NA" not in column.text.categories:
+        is_na = (column.series == "NA").to_numpy(bool, na_value=False)
+        if is_na.sum() >= max(column.counts.min(), len(is_na) / 5):
+            notes.append(f"“NA” is so common in “{column.name}” that it counts as a class.")
+            labels = labels.astype(object).mask(is_na, "NA").astype("category")
+    return labels
+
+
+def read_like(
+    records: Records, source: Source | pd.DataFrame, options: ReadOptions | None = None
+) -> Sheet:
+    """Another file with the columns of these records. It may lack the target."""
+    assert records.cells is not None
+    names, options = list(records.cells.columns), options or ReadOptions()
+    if not all(name.startswith("column ") for name in names):
+        return Sheet(source, options, names, usual_decimal=records.decimal)
+    if options.header_row is None and all(column.categories for column in records.columns):
+        options = options._replace(header_row=0)  # among words alone, one row looks like a header
+    sheet = Sheet(source, options, usual_decimal=records.decimal)
+    width, unlabelled = len(sheet.columns), [name for name in names if name not in records.targets]
+    if width not in (len(names), len(unlabelled)):
+        if all(column.name in sheet.columns for column in records.columns) and sheet.has_header:
+            return sheet
+        raise InputError(
+            f"The file has {width} columns, but the training file has {len(names)}, with no "
+            "names. Give both the same columns, with or without the target."
+        )
+    if not set(unlabelled) <= set(sheet.columns) or not sheet.has_header:
+        sheet.cells = sheet.cells.set_axis(names if width == len(names) else unlabelled, axis=1)
+        del sheet.columns
+    return sheet
+
+
+def matched(records: Records, sheet: Sheet) -> Records:
+    """The sheet's rows, with the features of these records. Columns are matched by name."""
+    own = {folded(name): column for name, column in sheet.columns.items()}
+    found = [sheet.columns.get(c.name) or own.get(folded(c.name)) for c in records.columns]
+    if missing := [f"“{c.name}”" for c, f in zip(records.columns, found, strict=True) if not f]:
+        raise InputError(
+            f"There is no column {listed(missing)}. Add it, or leave it out of the training "
+            f"table too. The file has: {listed(list(sheet.columns), 12)}."
+        )
+    columns = [
+        Column(like.name, *_codes(cells.among(like.categories), like.categories))
+        if like.categories
+        else Column(like.name, numbers_of(cells))
+        for like, cells in zip(records.columns, filter(None, found), strict=True)
+    ]
+    naming = own.get(folded(records.name_column))
+    names = naming.series.array if naming and records.name_column else ()
+    return replace(records, names=names, cells=sheet.cells, columns=columns)
+
+
+def same_labels(labels: pd.Series, like: pd.Series) -> pd.Series:
+    """A test file's labels after the training file's, and in its spelling."""
+    if like.dtype.kind == "f":
+        return pd.concat([like, labels], ignore_index=True)
+    codes, names = _codes(labels.array, list(like.cat.categories))
+    if not np.any(codes < len(like.cat.categories)):
+        raise InputError(
+            f"None of its classes ({listed(list(labels.cat.categories))}) is in the training file "
+            f"({listed(list(like.cat.categories))}). Use the same labels."
+        )
+    codes = np.concatenate([like.cat.codes, np.nan_to_num(codes, nan=-1).astype(int)])
+    return pd.Series(pd.Categorical.from_codes(codes, names))
+
+
+def joined(first: Records, second: Records) -> Records:
+    """`second` comes from `matched`, so its categories start with those of `first`."""
+    assert first.cells is not None and second.cells is not None
+    names = [*first.names, *(second.names if len(second.names) else [""] * len(second.cells))]
+    own = {folded(name): name for name in first.cells.columns}
+    cells = second.cells.rename(columns=lambda n: n if n in first.cells else own.get(folded(n), n))
+    return replace(
+        first,
+        names=names if len(first.names) else (),
+        cells=pd.concat([first.cells, cells]),
+        columns=[
+            b._replace(values=np.concatenate([a.values, b.values]))
+            for a, b in zip(first.columns, second.columns, strict=True)
+        ],
+    )
+
+
+def rows_of(records: Records, rows: np.ndarray) -> Records:
+    assert records.cells is not None
+    return replace(
+        records,
+        names=np.asarray(records.names, object)[rows] if len(records.names) else (),
+        cells=records.cells.iloc[rows],
+        columns=[column._replace(values=column.values[rows]) for column in records.columns],
+    )
+
+
+def _codes(text: pd.Categorical, known: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+    """Each cell's place among the known names, however it is spelt. New names follow them."""
+    names = list(known)
+    place = {_spelling(name): i for i, name in enumerate(names)}
+    for name in text.categories:
+        if place.setdefault(_spelling(name), len(names)) == len(names):
+            names.append(name)
+    places = [place[_spelling(name)] for name in text.categories]
+    return np.array([*places, np.nan], np.float32)[text.codes], names
+
+
+def _spelling(name: str) -> str:
+    """Letter case and a full stop at the end do not count, except in short codes such as Aa."""
+    return folded(name) if len(name) > 2 or name.lower() == "no" else name

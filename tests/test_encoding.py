@@ -1,0 +1,96 @@
+"""Gaps and categories, against a scikit-learn pipeline."""
+
+import numpy as np
+import pandas as pd
+import pytest
+from sklearn.compose import make_column_transformer
+from sklearn.impute import SimpleImputer
+from sklearn.neighbors import KNeighborsClassifier
+from sklearn.pipeline import make_pipeline
+from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
+
+from knn_core import Experiment, KNearestNeighbor, load_dataset
+from knn_core.knn import evaluation
+from tests.tables import csv, read, row_count, survey
+
+pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
+SCALERS = {"raw": "passthrough", "standardised": StandardScaler(), "min-max": MinMaxScaler()}
+
+
+def encoder(frame, features="standardised"):
+    numbers = list(frame.select_dtypes("number"))
+    one_hot = OneHotEncoder(handle_unknown="ignore", sparse_output=False)
+    return make_column_transformer(
+        (make_pipeline(SimpleImputer(strategy="median"), SCALERS[features]), numbers),
+        (
+            make_pipeline(SimpleImputer(strategy="most_frequent"), one_hot),
+            [name for name in frame if name not in numbers],
+        ),
+    )
+
+
+def distances(train, queries, features):
+    fitted = encoder(train, features).fit(train)
+    search = KNeighborsClassifier(5, algorithm="kd_tree")
+    return search.fit(fitted.transform(train), [0] * len(train)).kneighbors(
+        fitted.transform(queries)
+    )[0]
+
+
+@pytest.mark.parametrize("features", SCALERS)
+@pytest.mark.parametrize("folds", [4, 12])
+def test_each_fold_and_subsample_is_fitted_on_its_own_training_rows(features, folds):
+    frame = survey()
+    data = read(frame).subsample(12 if folds == 12 else 60, 30, seed=1)
+    train, test = (frame.iloc[rows, 1:4] for rows in (data.origin_train, data.origin_test))
+    run = Experiment(data, features)
+    assert run.neighbours(5).distances == pytest.approx(distances(train, test, features))
+    for held in evaluation.fold_rows(data, folds)[:4]:
+        expected = distances(train.drop(train.index[held]), train.iloc[held], features)
+        assert run.held_out(5, folds).distances[held] == pytest.approx(expected)
+
+
+def test_a_category_that_only_a_test_row_has():
+    frame = survey()
+    data = read(frame.drop(5), test=frame.iloc[4:7])
+    assert "town = Derry" not in data.feature_names and not data.X_test[1, 2:].any()
+    assert "town = Derry" in data.all_for_training().feature_names
+    assert len(KNearestNeighbor().train(data.X_train, data.y_train).predict(data.X_test)) == 3
+
+
+def test_rows_keep_their_names_and_numbers():
+    data = read("A survey\n" + csv(survey())).subsample(40, 10, seed=3)
+    fold = data.hold_out(np.arange(30), np.arange(30, 40))
+    for row, pay in enumerate(fold.X_test[:, 1]):
+        person = int((survey().pay - pay).abs().argmin())
+        assert fold.row_title(row, test=True) == f"person {person} (row {person + 3})"
+
+
+def test_penguins():
+    data = load_dataset("penguins")
+    assert (row_count(data), data.class_names) == (344, ["Adelie", "Chinstrap", "Gentoo"])
+    assert Experiment(data).score(5) > 0.97
+
+
+@pytest.mark.parametrize(
+    "file, target, least",
+    [
+        ("seaborn_titanic.csv", "survived", 0.78),
+        ("adult.data", "column 15", 0.82),
+        ("agaricus-lepiota.data", "edibility", 0.99),
+    ],
+)
+def test_course_tables_score_as_a_pipeline_does(shared, file, target, least):
+    data = read(shared("tables") / file, target)
+    by_fold = Experiment(data).cross_validate([5])[0]
+    assert by_fold.mean() >= least
+
+    names = [column.name for column in data.records.columns]
+    frame = data.records.cells.iloc[data.origin_train][names].replace("?", np.nan)
+    frame = frame.astype(dict.fromkeys(frame.select_dtypes(exclude="number"), object))
+    frame = frame.map(lambda cell: np.nan if pd.isna(cell) else cell)
+    held = evaluation.fold_rows(data, 5)[0]
+    rest, y = np.delete(np.arange(len(frame)), held), data.y_train
+    pipeline = make_pipeline(encoder(frame), KNeighborsClassifier(5)).fit(frame.iloc[rest], y[rest])
+    # Only rows at equal distances may be ordered differently.
+    assert by_fold[0] == pytest.approx(pipeline.score(frame.iloc[held], y[held]), abs=0.01)
