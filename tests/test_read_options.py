@@ -11,7 +11,7 @@ import pytest
 from PIL import Image
 
 from knn_core import InputError
-from knn_core.data.own import limits, sheet
+from knn_core.data.own import delimited, limits
 from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table import Table
 from knn_core.data.own.upload import read_upload
@@ -147,7 +147,7 @@ def test_dollars_and_a_header_that_starts_like_a_zip():
 
 
 def test_odd_cells_far_below_the_first_rows(monkeypatch):
-    monkeypatch.setattr(sheet, "CHUNK_CELLS", 400)
+    monkeypatch.setattr(delimited, "CHUNK_CELLS", 400)
     rows = "a;b;label\n" + "1.200,5;7;x\n2,125;8;y\n" * 200 + "1.5;300;x\n;-;y\n"
     cells = Table(rows.encode()).columns
     assert set(cells["a"].known) == {1200.5, 2.125, 1.5} and set(cells["b"].known) == {7, 8, 300}

@@ -1,11 +1,12 @@
 """From a table's columns to rows of numbers: gaps are filled, and categories become one-hot."""
 
 from collections.abc import Sequence
+from functools import cached_property
 from typing import NamedTuple
 
 import numpy as np
 
-BLOCK_ROWS = 2048  # turned from columns into rows at a time, so that they stay in the cache
+BLOCK_ROWS = 4096  # written at a time, so that they stay in the cache
 
 
 class Column(NamedTuple):
@@ -14,11 +15,26 @@ class Column(NamedTuple):
     categories: Sequence[str] = ()  # in sorted order; none in a column of numbers
 
 
-class Rule(NamedTuple):
+class Rule:
     """What the training rows say about one column."""
 
-    fill: float  # their median or, of categories, their commonest
-    seen: np.ndarray | None  # their categories, each of which gets a column of 0 and 1
+    def __init__(self, column: Column, rows: np.ndarray) -> None:
+        self._column, self._rows = column, rows
+        # Their categories, each of which gets a column of 0 and 1.
+        self.seen = np.flatnonzero(self._counts()) if column.categories else None
+
+    @cached_property
+    def fill(self) -> float:
+        """Their median or, of categories, their commonest."""
+        return float(np.median(self._known()) if self.seen is None else self._counts().argmax())
+
+    def _known(self) -> np.ndarray:
+        values = self._column.values[self._rows]
+        known = values[~np.isnan(values)]
+        return known if len(known) else np.zeros(1)  # then the column has no say
+
+    def _counts(self) -> np.ndarray:
+        return np.bincount(self._known().astype(np.intp))
 
 
 class Encoding:
@@ -28,7 +44,7 @@ class Encoding:
     """
 
     def __init__(self, columns: Sequence[Column], rows: np.ndarray) -> None:
-        self.rules = [_rule(column, rows) for column in columns]
+        self.rules = [Rule(column, rows) for column in columns]
         self.feature_names: list[str] = []
         sources: list[int] = []
         for number, (column, rule) in enumerate(zip(columns, self.rules, strict=True)):
@@ -42,29 +58,22 @@ class Encoding:
         self.is_one_hot = np.array([rule.seen is not None for rule in self.rules])[self.sources]
 
     def encode(self, columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
-        X = np.empty((len(rows), len(self.sources)))
+        X = np.zeros((len(rows), len(self.sources)))
+        firsts = np.searchsorted(self.sources, range(len(columns)))  # each column's first feature
         for start in range(0, len(rows), BLOCK_ROWS):
-            block = rows[start : start + BLOCK_ROWS]
-            features = []
-            for column, (fill, seen) in zip(columns, self.rules, strict=True):
-                values = column.values[block]
-                values = np.where(np.isnan(values), fill, values)
-                features.append(values if seen is None else values == seen[:, None])
-            X[start : start + BLOCK_ROWS] = np.vstack(features).T
+            block = X[start : start + BLOCK_ROWS]
+            for column, rule, first in zip(columns, self.rules, firsts, strict=True):
+                values = column.values[rows[start : start + BLOCK_ROWS]]
+                if (gaps := np.isnan(values)).any():
+                    values[gaps] = rule.fill
+                if rule.seen is None:
+                    block[:, first] = values
+                else:
+                    places = np.searchsorted(rule.seen[:-1], values)
+                    block[np.arange(len(block)), first + places] = rule.seen[places] == values
         return X
 
 
 def needs_fitting(columns: Sequence[Column]) -> bool:
     """Whether the choice of training rows changes how they are encoded."""
     return any(column.categories or np.isnan(column.values).any() for column in columns)
-
-
-def _rule(column: Column, rows: np.ndarray) -> Rule:
-    values = column.values[rows]
-    known = values[~np.isnan(values)]
-    if not len(known):
-        known = np.zeros(1)  # every training row gets the same value, so the column has no say
-    if not column.categories:
-        return Rule(float(np.median(known)), None)
-    counts = np.bincount(known.astype(np.intp))
-    return Rule(float(counts.argmax()), np.flatnonzero(counts))

@@ -28,11 +28,16 @@ class ReadOptions(NamedTuple):
     sheet: str | None = None
 
 
-def split(lines: list[str], separator: str) -> Head:
+def split(lines: list[str], separator: str, quote: str = '"') -> Head:
+    if len(separator) != 1 or separator in '"\r\n':
+        raise InputError(f"A separator is one sign, such as “;”, not {separator!r}.")
     if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
-    return [[cell.strip() for cell in row] for row in rows]
+    rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    try:
+        return [[cell.strip() for cell in row] for row in rows]
+    except csv.Error:  # a cell of more than 131,072 letters, as a wrong separator can give
+        return []
 
 
 def usual_width(head: Head) -> int:
