@@ -62,7 +62,7 @@ def variants(run: Experiment, compare: str) -> dict[str, Experiment]:
 
 
 run = sidebar.experiment()
-with st.container(horizontal=True, vertical_alignment="bottom", key="tools"):
+with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
     folds = choose_folds(run)
     runs = variants(run, widgets.menu("Compare", "compare", COMPARISONS, width=120))
     judged = scoring.choose(run.source)

@@ -12,7 +12,7 @@ run = sidebar.experiment()
 largest = results.largest_k(run.sizes.n_train)
 live.k_slider(largest)
 
-with st.container(horizontal=True, vertical_alignment="center", key="tools"):
+with st.container(horizontal=True, vertical_alignment="center", key="options"):
     another = st.container(width="content")
     waiting = st.empty()
     cost = costs.search(run, home.CANDIDATES, home.TELLING_K)

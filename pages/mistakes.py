@@ -24,7 +24,7 @@ run = sidebar.experiment()
 largest = results.largest_k(run.sizes.n_train)
 k, cost = live.k_slider(largest), costs.neighbours(run, largest)
 
-with st.container(horizontal=True, vertical_alignment="bottom", key="tools"):
+with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
     view = widgets.buttons(
         "View", "view", AMOUNT_VIEWS if run.source.is_regression else CLASS_VIEWS
     )

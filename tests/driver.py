@@ -22,7 +22,7 @@ IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [aria-busy=true]')
     && [...document.querySelectorAll('.st-key-scene')].every(s => s.querySelector('[data-k]'))"""
 
-expect.set_options(timeout=40_000)
+expect.set_options(timeout=int(os.environ.get("T", 40_000)))
 
 
 class Server(NamedTuple):
@@ -43,9 +43,12 @@ def chromium() -> Iterator[Browser]:
 
 @contextmanager
 def serve(
-    command: list[str] = DASHBOARD, env: Mapping[str, str] | None = None, cwd: Path = ROOT
+    command: list[str] = DASHBOARD,
+    env: Mapping[str, str] | None = None,
+    cwd: Path = ROOT,
+    port: int = 0,
 ) -> Iterator[Server]:
-    with socket.create_server(("127.0.0.1", 0)) as probe:
+    with socket.create_server(("127.0.0.1", port)) as probe:
         port = probe.getsockname()[1]
     command = [*command, "--server.port", str(port), "--server.headless", "true"]
     environment = {**os.environ, **(env or {})}
@@ -141,9 +144,16 @@ class Visitor:
         self.settle()
 
     def download(self, label: str) -> str:
+        return self.save(label).read_text(encoding="utf-8-sig")
+
+    def save(self, label: str) -> Path:
         with self.page.expect_download() as started:
             self.page.get_by_role("button", name=label).click()
-        return Path(started.value.path()).read_text(encoding="utf-8-sig")
+        return Path(started.value.path())
+
+    @property
+    def link(self) -> str:
+        return self.page.url.removeprefix(self.url)
 
     def sees(self, words: str | re.Pattern[str]) -> None:
         expect(self.main).to_contain_text(words)

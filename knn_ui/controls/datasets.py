@@ -1,11 +1,13 @@
 """The datasets in the picker, and how each one gets here."""
 
+from pathlib import Path
+
 import streamlit as st
 
-from knn_core.data import catalog, download
+from knn_core.data import catalog, course, download
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_ui.runtime import jobs, visitors
+from knn_ui.runtime import costs, jobs, visitors
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.runtime.store import EVERYONE, Shelf
@@ -20,7 +22,8 @@ _loaded: dict[str, Dataset] = {}
 
 def titles() -> dict[str, str]:
     named = {name: source.title for name, source in catalog.SOURCES.items()}
-    return named | {OWN: "Your own data"}
+    lecturers = {name: name for name in course.files() if name not in named}
+    return lecturers | named | {OWN: "Your own data"}
 
 
 def load(name: str) -> tuple[Dataset, Shelf]:
@@ -29,6 +32,8 @@ def load(name: str) -> tuple[Dataset, Shelf]:
         from knn_ui.controls import own_data  # which loads pandas
 
         return own_data.ask(), visitors.current().shelf
+    if name not in catalog.SOURCES:
+        return _from_course(course.files()[name]), EVERYONE
     if name not in _loaded:
         try:
             _download(name)
@@ -37,6 +42,15 @@ def load(name: str) -> tuple[Dataset, Shelf]:
             st.error(str(error), icon=":material/error:")  # the message is ours, and is Markdown
             st.stop()
     return _loaded[name], EVERYONE
+
+
+def _from_course(path: Path) -> Dataset:
+    size = sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))
+    watch = jobs.bar("Reading the course’s file", slot := st.empty())
+    key = "course", path, course.version(path)
+    data = jobs.compute(key, lambda _: course.read(path), costs.reading(size), watch=watch)
+    slot.empty()
+    return data
 
 
 def _download(name: str) -> None:

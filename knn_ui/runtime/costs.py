@@ -114,3 +114,8 @@ def _kind(run: Experiment) -> Kind:
 
 def _is_kept(run: Experiment, *key: object) -> bool:
     return (run.memo, key) in STORE
+
+
+def reading(size: int) -> Cost:
+    """Of reading a user's file of so many bytes."""
+    return Cost(0.2 + size / (25 * MB), min(8 * size, 900 * MB))

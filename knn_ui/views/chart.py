@@ -60,6 +60,10 @@ class Chart:
         place = self.place(at[0], at[1], "cx", "cy")
         return f'<circle {place} r="{radius}" fill="none" stroke="{INK}" stroke-width="2" {more}/>'
 
+    def star(self, at: np.ndarray) -> str:
+        look = 'fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke" font-size="2em"'
+        return f'<text {self.place(at[0], at[1])} dy=".35em" text-anchor="middle" {look}>★</text>'
+
     def spoke(self, start: np.ndarray, end: np.ndarray, more: str = "") -> str:
         ends = self.place(start[0], start[1], "x1", "y1"), self.place(end[0], end[1], "x2", "y2")
         return f'<line {" ".join(ends)} stroke="{INK}" stroke-width="1.5" opacity="0.7" {more}/>'
@@ -70,7 +74,8 @@ class Chart:
             "xaxis": self.x.layout(),
             "yaxis": self.y.layout(),
             "margin": {"l": 10, "r": 14, "t": 10, "b": 10},
-            "legend": legend | {"itemsizing": "constant", "traceorder": "normal"},
+            "legend": legend
+            | {"itemsizing": "constant", "traceorder": "normal", "font": {"size": "0.85em"}},
             "dragmode": False,
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",

@@ -111,7 +111,7 @@ def per_class(scene: Scene, data: Dataset, answers: np.ndarray) -> str:
         changes = [(int(i) + 1, cells(*by_k[i])) for i in changes_of(*by_k.T)]
         lines.append(f"<tr {scene.changing(changes)}></tr>")
     head = ["class", "F1 as a bar", "precision", "recall", "F1", "test rows"]
-    return markup.table_of(head, lines, "lanes") + markup.paragraph(
+    return markup.table_of(head, lines, "lanes per-class") + markup.paragraph(
         "remark",
         "Precision: how often a prediction of this class is right. "
         "Recall: how much of the class is found. F1 is their harmonic mean.",

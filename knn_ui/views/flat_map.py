@@ -13,7 +13,7 @@ from knn_ui.views.chart import INK, Axis, Chart, by_label, extent
 from knn_ui.views.scene import Scene
 
 MOST_TRAINING, MOST_TEST = 1000, 500  # drawn as dots
-IMAGE_GRID = 17  # at most one image in each of so many by so many cells, so that few overlap
+IMAGE_GRID = np.array([15, 11])  # at most one image in each of these cells, so that few overlap
 MOST_IMAGE_BYTES = 350_000
 
 
@@ -43,7 +43,7 @@ def draw(scene: Scene, data: Dataset, points: np.ndarray, chosen: int, nearest: 
         np.array([f"point={point}" for point in shown]),
         size="0.4em" if len(shown) > 400 else "0.65em",
         symbol=np.where(shown < n, "circle", "x"),
-        opacity=0.45 if data.image_shape else 0.8,
+        opacity=0.75,
     )
     if data.image_shape:
         chart.marks += _images(chart, data, points, sample)
@@ -53,14 +53,14 @@ def draw(scene: Scene, data: Dataset, points: np.ndarray, chosen: int, nearest: 
         colour = INK if data.is_regression else colours.of_class(y[point])
         chart.marks.append(
             f'<circle {chart.place(*points[point], "cx", "cy")} r="0.5em" fill="{colour}" '
-            f'stroke="{INK}" stroke-width="3" data-rank="{rank}" data-set="point={point}">'
+            f'stroke="#fff" stroke-width="3" data-rank="{rank}" data-set="point={point}">'
             f"<title>Neighbour {rank}</title></circle>"
         )
-    chart.marks.append(chart.ring(points[chosen], 'stroke-dasharray="4 3"', "1em"))
+    chart.marks.append(chart.star(points[chosen]))
     which = f"{len(sample):,} of {len(points):,} rows" if len(sample) < len(points) else "All rows"
     words = (
-        f"{which}; test rows are crosses. The map keeps two dimensions, so the true neighbours, "
-        'ringed, need not be the closest. <span class="served">Click any row.</span>'
+        f"{which}; crosses are test rows. In two dimensions, the star’s true neighbours "
+        'need not look nearest. <span class="served">Click any row.</span>'
     )
     return scene.chart(chart, "map", "A map of the rows") + markup.paragraph("remark", words)
 
@@ -80,7 +80,7 @@ def _images(chart: Chart, data: Dataset, points: np.ndarray, sample: np.ndarray)
         square = 'x="-0.7em" y="-0.7em" width="1.4em" height="1.4em"'
         marks.append(
             f'<svg {chart.place(*points[point])} overflow="visible" data-set="point={point}" '
-            f'data-trace="{escape(name)}"><rect {square} stroke="{colour}" stroke-width="4"/>'
+            f'data-trace="{escape(name)}"><rect {square} stroke="{colour}" stroke-width="4" opacity="0.8"/>'
             f'<image {square} href="{source}"/></svg>'
         )
     return marks

@@ -44,7 +44,9 @@ def draw(run: Experiment, look: Look, progress: Progress) -> Scene:
         left, right = _errors(scene, run, look, answers)
     else:
         left, right = _matrix(scene, run, look, answers)
-    scene.html += markup.row(markup.column(left), markup.column(right))
+    scene.html += markup.row(
+        markup.column(left, grow=1.4 if look.view == "map" else 1), markup.column(right)
+    )
     return scene
 
 

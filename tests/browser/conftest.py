@@ -28,11 +28,12 @@ def server(browser):
 
 @pytest.fixture
 def visit(browser, request):
-    """Opens a path as a new visitor."""
+    """Opens a path as a new visitor. With None, it opens nothing yet."""
 
     def visit(path, server=None, **options):
         visitor = Visitor(browser, server or request.getfixturevalue("server"), **options)
-        visitor.open(path)
+        if path is not None:
+            visitor.open(path)
         return visitor
 
     yield visit

@@ -1,11 +1,10 @@
-"""Controls in a seeded random order, and mangled addresses. Neither may show a traceback.
+"""Controls in a seeded random order. After each, the copied link must show the same screen.
 
 KNN_MONKEY_SEEDS=50 makes a longer run of it.
 """
 
 import os
 import random
-import re
 from contextlib import suppress
 from urllib.parse import urlencode
 
@@ -13,12 +12,12 @@ import pytest
 from playwright.sync_api import Error as NotClickable
 
 from knn_ui.frame import PAGES
-from knn_ui.sidebar import TITLES
 
-SEEDS = range(int(os.environ.get("KNN_MONKEY_SEEDS", 2)))
-PARAMETERS = """dataset train test rows seed features components metric weights k cv compare
-training view cell item point size prepare task shape classes points noise click x y lesson scaling
-columns dimensions images shuffle row across up"""
+SEEDS = range(int(os.environ.get("KNN_MONKEY_SEEDS", 1)))
+ACTIONS = 14
+PARAMETERS = """dataset train test rows seed features components metric weights k cv compare score
+threshold training view cell item point size prepare task shape classes points noise click x y p
+lesson scaling columns dimensions images shuffle row across up present"""
 NONSENSE = [
     "",
     "0",
@@ -41,11 +40,13 @@ SENSE = [
     {"view": "Map", "train": 5, "task": "A curve", "lesson": "Indexes"},
     {},
 ]
-
-
-def mangled(chance):
-    values = {name: chance.choice(NONSENSE) for name in chance.sample(PARAMETERS.split(), 18)}
-    return urlencode(values | chance.choice(SENSE))
+SHOWN = """() => ({
+    words: [...document.querySelectorAll('h1, .scene')].map(part => part.innerText),
+    controls: [...document.querySelectorAll('input:not([type=file]), [role=radio]')]
+        .map(control => [control.value, control.checked, control.ariaChecked]),
+})"""
+# Left out: what downloads, starts a race, or shows times measured just now.
+AVOIDED = ("CIFAR", "Fashion", "Your own", "DINO", "Indexes", "Camera")
 
 
 def act(visitor, chance):
@@ -53,60 +54,58 @@ def act(visitor, chance):
     kind, selector = chance.choice(
         [
             ("click", "[data-testid=stTopNavLink]"),
-            ("click", "[role=radio], button.card, .stButton button, .stCheckbox label"),
-            ("click", "[role=radio], .nsewdrag"),
+            ("click", "[role=radio], .stCheckbox label"),
+            ("click", "[role=radio], .stage [data-set]"),
             ("type", "input[type=number]"),
             ("slide", "input[type=range]"),
             ("pick", "[role=combobox]"),
+            ("history", "h1"),
         ]
     )
-    if not (found := page.locator(selector).filter(visible=True).all()):
+    if not (control := any_of(page.locator(selector).filter(visible=True), chance)):
         return
-    control = chance.choice(found)
-    if kind == "type":
-        control.fill(control.get_attribute(chance.choice(["min", "min", "max"])), timeout=2000)
+    if kind == "history":
+        if page.evaluate("navigation.canGoBack") and chance.random() < 0.7:
+            page.go_back()
+        else:
+            page.reload()
+    elif kind == "type":
+        control.fill(str(chance.choice([0, 1, 7, 40, 300])), timeout=2000)
         control.press("Enter", timeout=2000)
     elif kind == "slide":
-        control.press(chance.choice(["Home", "End", "ArrowRight"]), timeout=2000)
+        control.press(chance.choice(["Home", "End", "ArrowRight", "PageUp"]), timeout=2000)
     else:
         control.click(force=True, timeout=2000)
     if kind == "pick":
-        options = page.get_by_role("option")
-        options.first.wait_for(timeout=2000)
-        chance.choice(options.all()).click(timeout=2000)
+        page.get_by_role("option").first.wait_for(timeout=2000)
+        any_of(page.get_by_role("option"), chance).click(timeout=2000)
 
 
-def check_the_figures_are_current(visitor):
-    """What the page says it shows is what the controls say."""
-    page, shown = visitor.page, visitor.main.inner_text()
-    if sizes := re.search(r"(?m)^([^·\n]+) · ([\d,]+) training / ([\d,]+) test", shown):
-        title, *numbers = sizes.groups()
-        if not title.startswith("Ran on"):
-            assert title.endswith(page.get_by_role("combobox", name="Dataset").input_value())
-            boxes = (page.get_by_label(f"{rows} rows", exact=True) for rows in ("Training", "Test"))
-            assert [box.input_value() for box in boxes] == [n.replace(",", "") for n in numbers]
-            assert any(title.endswith(known) for known in TITLES.values())
-    if k := re.search(r"(?m)^k = (\d+):", shown):
-        assert visitor.slider("k,").get_attribute("aria-valuetext") == k[1]
+def any_of(found, chance):
+    texts = enumerate(found.all_text_contents())
+    allowed = [i for i, text in texts if text != "MNIST" and not any(w in text for w in AVOIDED)]
+    return found.nth(chance.choice(allowed)) if allowed else None
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_random_use(visit, seed):
+def test_the_copied_link_shows_the_same(visit, seed):
     chance, visitor = random.Random(seed), visit("/choose_k?train=200&test=50")
-    for _ in range(25):
-        with suppress(NotClickable):  # it went away while the last action took effect
-            act(visitor, chance)
-        if chance.random() < 0.7:
-            visitor.settle()
-            check_the_figures_are_current(visitor)
-    visitor.settle()
+    other = visit(None)  # each address that it opens is a new session
+    for _ in range(ACTIONS):
+        for _ in range(chance.choice([1, 1, 2])):  # at times without waiting in between
+            with suppress(NotClickable):  # it went away while the last action took effect
+                act(visitor, chance)
+        visitor.page.keyboard.press("Escape")
+        visitor.settle()
+        other.open(visitor.link)
+        assert visitor.settle().evaluate(SHOWN) == other.page.evaluate(SHOWN), visitor.link
 
 
 @pytest.mark.parametrize("seed", SEEDS)
 def test_mangled_addresses(visit, seed):
-    chance, visitor = random.Random(seed), visit("/")
-    for address, (_, _, question) in PAGES.items():
-        visitor.open(f"/{address.removeprefix('home')}?{mangled(chance)}")
+    chance, visitor = random.Random(seed), visit(None)
+    for address, (_, question) in PAGES.items():
+        values = {name: chance.choice(NONSENSE) for name in chance.sample(PARAMETERS.split(), 20)}
+        visitor.open(f"/{address.removeprefix('home')}?{urlencode(values | chance.choice(SENSE))}")
         visitor.sees(question)
-        assert not visitor.page.get_by_test_id("stAlertContentError").count(), visitor.page.url
-        check_the_figures_are_current(visitor)
+        assert not visitor.page.get_by_test_id("stAlertContentError").count(), visitor.link

@@ -1,0 +1,84 @@
+"""A lecturer's course folder: each table, ZIP of images or folder of images in it is a dataset.
+
+An optional `course.toml` there gives a file its reader's options:
+
+    ["titanic.csv"]
+    target = "Survived"
+"""
+
+import inspect
+import os
+import tomllib
+import warnings
+from pathlib import Path
+from typing import Any
+
+from knn_core.data.dataset import Dataset
+from knn_core.errors import InputError
+
+SETTINGS = "course.toml"
+NOT_DATA = (".toml", ".md", ".pdf", ".html", ".ipynb", ".py", ".names", ".ini", ".db")
+
+
+def course_dir() -> Path | None:
+    chosen = os.environ.get("KNN_COURSE_DIR")
+    return Path(chosen).expanduser() if chosen else None
+
+
+def files() -> dict[str, Path]:
+    """The datasets, by their file names. A file that is another's test set is not one."""
+    folder = course_dir()
+    if folder is None:
+        return {}
+    if not folder.is_dir():
+        raise InputError("KNN_COURSE_DIR does not name a folder. Correct it, and start again.")
+    test_sets = {options.get("test") for options in _settings(folder).values()}
+    return {
+        path.name: path
+        for path in sorted(folder.iterdir())
+        if not path.name.startswith((".", "~$", "__"))
+        and path.suffix.lower() not in NOT_DATA
+        and path.name not in test_sets
+    }
+
+
+def version(path: Path) -> str:
+    """Changes whenever the file or its options do."""
+    options = _settings(path.parent).get(path.name, {})
+    parts = [path, path.parent / str(options.get("test", path.name))]
+    return repr((options, [part.stat().st_mtime_ns for part in parts if part.exists()]))
+
+
+def read(path: Path) -> Dataset:
+    from knn_core import read_images, read_table
+
+    reader: Any = read_images if path.is_dir() or path.suffix.lower() == ".zip" else read_table
+    options = dict(_settings(path.parent).get(path.name, {}))
+    known = [name for name in inspect.signature(reader).parameters if name != "source"]
+    if unknown := set(options) - set(known):
+        raise InputError(
+            f"{SETTINGS} gives {path.name} the option “{min(unknown)}”. Use: {', '.join(known)}."
+        )
+    if "test" in options:
+        options["test"] = path.parent / options["test"]
+    try:
+        with warnings.catch_warnings(action="ignore"):  # the dataset's notes say the same
+            return reader(path, **options)
+    except InputError as error:
+        raise InputError(f"{path.name}: {error} Its options go in {SETTINGS}.") from None
+
+
+def _settings(folder: Path) -> dict[str, dict[str, Any]]:
+    if not (path := folder / SETTINGS).exists():
+        return {}
+    try:
+        settings = tomllib.loads(path.read_text("utf-8-sig"))
+    except ValueError as error:
+        raise InputError(f"{SETTINGS} cannot be read: {error}. Correct it.") from None
+    for name, options in settings.items():
+        if not isinstance(options, dict) or not (folder / name).exists():
+            raise InputError(
+                f"{SETTINGS} names “{name}”, which is not in the course folder. "
+                'Head each part with a file’s name in quotes, as in ["iris.csv"].'
+            )
+    return settings
