@@ -8,7 +8,7 @@ import streamlit as st
 from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.features.kinds import KINDS
-from knn_ui.controls import live, scoring, sidebar, widgets
+from knn_ui.controls import live, model, scoring, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.views import choose_k
 
@@ -52,6 +52,7 @@ def variants(run: Experiment, compare: str) -> dict[str, Experiment]:
         runs = {title: replace(run, weights=name) for name, title in widgets.WEIGHT_TITLES.items()}
     elif compare == "features":
         names = [name for name in kinds.offered(run.source) if name != run.features.name]
+        names = [name for name in names if not KINDS[name].pretrained or model.offer(run)]
         if run.source.image_shape:  # pixels have one scale already
             names = [name for name in names if name not in ("standardised", "min-max")]
         others = [replace(run, features=kinds.Features(name)) for name in names]
@@ -78,4 +79,6 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
     name = f"{run.source.name}, scores by k.csv"
     widgets.download("CSV", name, partial(choose_k.table, question), cost)
 
+for variant in runs.values():
+    model.prepare(variant)
 live.show(("curves", question.key), partial(choose_k.draw, question), cost, run.memo)

@@ -10,14 +10,14 @@ from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.features.kinds import KINDS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
-from knn_ui.controls import datasets, widgets
+from knn_ui.controls import datasets, model, widgets
 from knn_ui.runtime import link
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
 MOST_COMPONENTS = 200
 ROW_SETTINGS = dict.fromkeys(["cell", "item", "point", "row"])  # they number the rows in use
 DATASET_SETTINGS = ROW_SETTINGS | dict.fromkeys(
-    ["train", "test", "features", "components", "across", "up", "threshold"]
+    ["train", "test", "features", "components", "across", "up", "threshold", "model"]
 )
 """What goes back to its default with another dataset."""
 
@@ -44,6 +44,7 @@ def experiment(
             run = Experiment(source, "raw", rows=rows, memo=memo)
         if named:
             st.caption(f"Data: {named.credit}")
+    model.prepare(run)
     return run
 
 

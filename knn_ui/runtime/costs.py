@@ -29,9 +29,13 @@ KINDS = {
     "pca": Kind(4e-8, 200),
     "hog": Kind(2e-8, 1300),
     "strokes": Kind(0, 800, 6e-5),
-    "dinov2": Kind(0, 384, 0.012),
+    "dinov2": Kind(
+        0, 384, 2e-5
+    ),  # to look them up: pages have them computed first, see `embedding`
 }
 OTHER_KIND = Kind(2e-8)
+SECONDS_PER_IMAGE, SECONDS_PER_PHOTO = 0.007, 0.016  # in the pretrained model
+LOADING_MODEL = Cost(0.7, 200 * MB)
 
 
 def rows(run: Experiment) -> Cost:
@@ -48,6 +52,14 @@ def features(run: Experiment) -> Cost:
     if _is_kept(run, "features", run.key[:2]):
         return rows(run)
     return rows(run) + _fitting(run, run.sizes.n_train + run.sizes.n_test)
+
+
+def embedding(run: Experiment, missing: int) -> Cost:
+    """Of finding which images the pretrained model has yet to see, and showing it so many."""
+    count, records = run.sizes.n_train + run.sizes.n_test, run.source.records
+    looking_up = rows(run) + Cost(count * KINDS["dinov2"].seconds_per_row, count * 1500)
+    each = SECONDS_PER_PHOTO if records and records.pictures else SECONDS_PER_IMAGE
+    return looking_up + LOADING_MODEL + Cost(missing * each, 0) if missing else looking_up
 
 
 def search(run: Experiment, queries: int, k: int) -> Cost:

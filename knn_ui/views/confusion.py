@@ -85,7 +85,7 @@ def behind(
         name = escape(data.row_title(rows[i], test=True) or f"Test row {rows[i]}")
         content = f'<u title="{name}">{rows[i]}</u>'
         if data.image_shape:
-            content = markup.example(data, rows[i], f"Test row {rows[i]}", test=True)
+            content = markup.example(data, rows[i], f"Test row {rows[i]}", test=True, among=200)
         shown = scene.live(["card" if on else "beyond" for on in on_page[i]], "class")
         chosen = bool(on_page[i, k - 1] and place[i, k - 1] == item)
         cards.append(markup.card(content, "", f'data-set="item={place[i, k - 1]}" {shown}', chosen))

@@ -19,7 +19,8 @@ def images(run: Experiment, count: int, shuffle: int) -> Scene:
     if data.is_regression:
         cards = (
             markup.card(
-                markup.example(data, row, "An image"), markup.label(data, data.y_train[row])
+                markup.example(data, row, "An image", among=10 * count),
+                markup.label(data, data.y_train[row]),
             )
             for row in order[: 10 * count]
         )
@@ -36,7 +37,9 @@ def images(run: Experiment, count: int, shuffle: int) -> Scene:
         if train[y]:
             cells.append(markup.card(markup.image(data, means[y], f"The mean {name}"), "mean"))
         rows = order[data.y_train[order] == y][:count]
-        cells += [markup.card(markup.example(data, row, name)) for row in rows]
+        cells += [
+            markup.card(markup.example(data, row, name, among=count * len(train))) for row in rows
+        ]
         columns.append(f"<div>{''.join(cells)}</div>")
     sizes = f"--classes:{min(len(train), MOST_ACROSS)};--images:{count + 1}"
     scene.html = f'<div class="classes scroll" style="{sizes}"><div>{"".join(columns)}</div></div>'

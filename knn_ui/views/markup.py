@@ -2,18 +2,23 @@
 
 import base64
 import io
+import math
 from collections.abc import Iterable, Sequence
 from functools import lru_cache
 from html import escape
 
 import numpy as np
-from PIL import Image
+from PIL import Image, ImageOps
 
+from knn_core.data import photos
 from knn_core.data.dataset import Dataset
 from knn_ui.views import colours, text
 
 LARGEST_CRISP = 64  # pixels a side; a larger image is enlarged smoothly
 LARGEST_SHOWN = 220
+PHOTO_PIXELS = 1_000_000  # shared by the photos that are on screen together
+SMALLEST_PHOTO = 48
+MAPPED_PHOTOS = 400  # about as many as the map shows
 
 
 def png_bytes(pixels: np.ndarray) -> bytes:
@@ -40,12 +45,31 @@ def image(data: Dataset, row: np.ndarray, alt: str) -> str:
     return picture(row.reshape(data.image_shape or ()) / data.pixel_max, alt)
 
 
-def example(data: Dataset, number: int, alt: str, test: bool = False) -> str:
-    """The image of a training row or a test row."""
-    return _img(address(data, number, test), max(data.image_shape or ()), alt)
+def example(data: Dataset, number: int, alt: str, test: bool = False, among: int = 1) -> str:
+    """The image of a training row or a test row, which is shown `among` so many others."""
+    name = data.row_title(number, test)
+    if data.records and data.records.pictures:
+        return photo(data.records.pictures[data.origin(number, test)], name, alt, among)
+    return _img(address(data, number, test), max(data.image_shape or ()), alt, name)
+
+
+def photo(copy: bytes, name: str, alt: str, among: int = 1) -> str:
+    """A photo's `sharp_copy`, with its file name."""
+    label = f'<span class="file">{escape(name.rpartition("/")[2])}</span>' if name else ""
+    return _img(_thumbnail(copy, among), photos.SIDE, alt, name) + label
+
+
+def _thumbnail(copy: bytes, among: int) -> str:
+    """The middle square, which is what the features see. The more there are, the smaller."""
+    picture, file = Image.open(io.BytesIO(copy)), io.BytesIO()
+    side = min(*picture.size, max(SMALLEST_PHOTO, math.isqrt(PHOTO_PIXELS // among)))
+    ImageOps.fit(picture, (side, side)).save(file, "JPEG", quality=80, optimize=True)
+    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
 def address(data: Dataset, number: int, test: bool = False) -> str:
+    if data.records and data.records.pictures:
+        return _thumbnail(data.records.pictures[data.origin(number, test)], MAPPED_PHOTOS)
     row = (data.X_test if test else data.X_train)[number]
     encode = _kept_png if data.title else _row_png  # an upload must not outlast its visitor here
     return encode(row.astype(np.uint8).tobytes(), data.image_shape or (), data.pixel_max)
@@ -59,9 +83,10 @@ def _row_png(row: bytes, shape: tuple[int, ...], pixel_max: int) -> str:
 _kept_png = lru_cache(maxsize=10_000)(_row_png)
 
 
-def _img(source: str, size: int, alt: str) -> str:
+def _img(source: str, size: int, alt: str, name: str = "") -> str:
+    title = f' title="{escape(name)}"' if name else ""
     look = "crisp" if size <= LARGEST_CRISP else "smooth"
-    return f'<img class="{look}" src="{source}" alt="{escape(alt)}">'
+    return f'<img class="{look}" src="{source}" alt="{escape(alt)}"{title}>'
 
 
 def label(data: Dataset, y: float) -> str:

@@ -171,7 +171,7 @@ def _joined(
 
 def _stacked(training: Examples, test: Examples) -> Examples:
     """The training rows, without any test rows that they came with, and then these test rows."""
-    kept, records = np.flatnonzero(~training.is_test), None
+    kept, records = np.flatnonzero(~training.is_test).tolist(), None
     if (first := training.records) and (second := test.records):
         names = [first.names[row] for row in kept]
         copies = [first.pictures[row] for row in kept] if first.pictures else []
