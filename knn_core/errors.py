@@ -10,7 +10,21 @@ LARGEST_VALUE = 1e70  # cosine multiplies four values, which must stay finite in
 
 
 class InputError(ValueError):
-    """Something is wrong with the input. The message names the cause and the remedy."""
+    """Something is wrong with the input. The message names the cause and the remedy.
+
+    Parameters
+    ----------
+    message : written for the user, so that a program can show it as it is.
+
+    Examples
+    --------
+    >>> from knn_core import KNearestNeighbor
+    >>> try:
+    ...     KNearestNeighbor(metric="l3")
+    ... except InputError as error:
+    ...     print(error)
+    Unknown metric 'l3'. Choose one of: l2, l1, cosine.
+    """
 
 
 def check_choice(what: str, value: object, choices: Collection[str]) -> None:

@@ -4,16 +4,23 @@ import numpy as np
 import pandas as pd
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_iris
 from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knn_core import InputError, KNearestNeighbor, KNearestNeighborRegressor
 from knn_core.knn.distances import METRICS
 from knn_core.knn.votes import WEIGHTS, vote
+from knn_core.search import warm_up
 from tests.test_search import SCIPY
 
 WAYS = [None, 0, 1, 2]
 every_way = pytest.mark.parametrize("loops", WAYS)
 every_metric = pytest.mark.parametrize("metric", METRICS)
+
+
+@pytest.fixture(autouse=True, params=["tuned", "plain"])
+def route(request, monkeypatch):
+    monkeypatch.setattr(warm_up, "is_running", lambda: request.param == "plain")
 
 
 def matrices(model, X):
@@ -62,6 +69,29 @@ def test_float_rows_are_their_own_nearest(loops, offset):
     X = np.random.default_rng(0).random((20, 64)) + offset
     assert trained(X).predict(X, 1, loops).tolist() == list(range(20))
     assert np.isfinite(matrices(trained(X), X)).all()
+
+
+@every_metric
+@pytest.mark.parametrize("weights", WEIGHTS)
+def test_iris_against_itself_is_the_same_every_way(metric, weights):
+    X = load_iris().data
+    model = KNearestNeighborRegressor(metric, weights).train(X, np.arange(150))
+    assert not model.compute_distances_no_loops(X).diagonal().any()
+    for loops in (0, 1):
+        np.testing.assert_array_equal(model.predict(X, 20, loops), model.predict(X, 20))
+
+
+@pytest.mark.parametrize(
+    "y", [np.linspace(0, 1, 60), np.arange(60) % 20 / 10, [0.3, 1.7] + [2] * 2]
+)
+def test_amounts_are_pointed_to_the_regressor(y):
+    with pytest.raises(InputError, match="KNearestNeighborRegressor"):
+        trained(np.eye(len(y)), y)
+
+
+@pytest.mark.parametrize("y", [np.arange(60.0), np.arange(60) % 10 / 2])
+def test_whole_floats_and_half_stars_are_classes(y):
+    assert trained(np.eye(60), y).predict(np.eye(60)).tolist() == y.tolist()
 
 
 @pytest.mark.parametrize(

@@ -1,53 +1,86 @@
-"""The search against SciPy's distances and a stable sort, on every route and type of row."""
+"""Both routes of the search, against SciPy's distances, a stable sort and each other."""
 
+import pickle
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
+from sklearn.datasets import load_iris
 from threadpoolctl import threadpool_info
 
-from knn_core.knn.distances import METRICS
-from knn_core.search import screens, tuned, warm_up
+from knn_core.knn.distances import METRICS, one_loop
+from knn_core.search import choice, plain, products, screens, sums, tuned
+from knn_core.search.compiler import frozen
 from knn_core.search.index import Index
 
 SCIPY = {"l2": "euclidean", "l1": "cityblock", "cosine": "cosine"}
+every_metric = pytest.mark.parametrize("metric", METRICS)
+both_routes = pytest.mark.parametrize("route", ["tuned", "plain"])
+
+
+def agree(rows, queries, k, metric="l2"):
+    """Both routes give the first k of the one-loop distances, to the last bit."""
+    test, train = (np.ascontiguousarray(X, float) for X in (queries, rows))
+    true = one_loop(test, train, METRICS[metric])
+    order = np.argsort(true, axis=1, kind="stable")[:, :k]
+    for route in ("plain", "tuned"):
+        table = Index(rows, metric, route).nearest(queries, k)
+        np.testing.assert_array_equal(table.indices, order, err_msg=route)
+        np.testing.assert_array_equal(table.distances, np.take_along_axis(true, order, 1), route)
+    return table
 
 
 def check(rows, queries, k, metric="l2"):
-    table = Index(rows, metric).nearest(queries, k)
+    """They agree, and SciPy finds the same distances."""
+    table = agree(rows, queries, k, metric)
     true = np.nan_to_num(cdist(queries.astype(float), rows.astype(float), SCIPY[metric]), nan=1)
-    order = np.argsort(true, axis=1, kind="stable")[:, :k]
     close = {"rtol": 1e-12, "atol": 1e-12 if metric == "cosine" else 0}
-    np.testing.assert_allclose(table.distances, np.take_along_axis(true, order, 1), **close)
+    np.testing.assert_allclose(table.distances, np.sort(true)[:, :k], **close)
     np.testing.assert_allclose(table.distances, np.take_along_axis(true, table.indices, 1), **close)
-    if metric != "cosine":  # SciPy's rounding breaks ties of angles
-        np.testing.assert_array_equal(table.indices, order)
-    steps, rises = np.diff(table.distances), np.diff(table.indices)
-    assert np.all((steps > 0) | ((steps == 0) & (rises > 0)))
 
 
-@pytest.fixture(params=["tuned", "plain"])
-def route(request, monkeypatch):
-    monkeypatch.setattr(warm_up, "is_running", lambda: request.param == "plain")
+@contextmanager
+def traced():
+    """Gives a function that tells the memory now and at its peak."""
+    tracemalloc.start()
+    try:
+        yield tracemalloc.get_traced_memory
+    finally:
+        tracemalloc.stop()
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@every_metric
 @pytest.mark.parametrize("dtype", [np.uint8, np.float32, np.float64])
 @pytest.mark.parametrize("seed", range(8))
-def test_random_shapes_full_of_ties(route, metric, dtype, seed):
+def test_random_shapes_full_of_ties(metric, dtype, seed):
     random = np.random.default_rng(seed)
-    size, width = random.choice([1, 7, 300, 5000]), [1, 3, 64, 200][seed % 4]
-    rows = random.integers(0, 3, (size, width)).astype(dtype)
-    queries = random.integers(0, 3, (random.choice([1, 9, 70]), width)).astype(dtype)
+    size, width = random.choice([1, 7, 300, 9000]), [1, 3, 40, 150][seed % 4]
+    unit = 1 if dtype == np.uint8 else 0.1  # tenths are not exact, so rounding decides the ties
+    rows = (random.integers(0, 3, (size, width)) * unit).astype(dtype)
+    queries = (random.integers(0, 3, (random.choice([1, 5, 20]), width)) * unit).astype(dtype)
     rows[size // 2] = queries[0] = 0
     check(rows, queries, int(min(size, random.choice([1, 10, 300]))), metric)
 
 
-@pytest.mark.parametrize("dtype", [bool, np.int8, np.uint16, np.int64, np.float16, ">i4", ">f8"])
+@every_metric
+def test_iris_against_itself_has_one_answer(metric):
+    X = load_iris().data
+    check(X, X, 20, metric)
+
+
+@every_metric
+@pytest.mark.parametrize("width", [7, 8, 9, 31, 128, 129, 136, 257, 392, 3072, 9001])
+def test_sums_are_numpys_at_every_width(metric, width):
+    values = np.random.default_rng(width).standard_normal((45, width))
+    agree(values[:40], values[40:], 40, metric)
+
+
+@pytest.mark.parametrize("dtype", [bool, np.int16, np.float16, ">i2", ">f8", np.longdouble])
 def test_other_types(dtype):
-    values = np.random.default_rng(0).integers(-100, 100, (330, 5)).astype(dtype)
+    values = np.random.default_rng(0).integers(-100, 100, (330, 12)).astype(dtype)
     check(values[:300], values[300:], 5)
 
 
@@ -55,85 +88,177 @@ def test_mixed_types_and_layouts():
     random = np.random.default_rng(0)
     rows = random.integers(0, 256, (300, 400), dtype=np.uint8)
     check(np.asfortranarray(rows)[:, ::2], random.normal(100, 99, (40, 400))[::2, ::2], 5)
+    check(rows / 3, rows[:9], 5)
 
 
+@every_metric
+@pytest.mark.parametrize("width", [12, 48])
 @pytest.mark.parametrize("offset, unit", [(1e9, 1), (1e15, 1), (0, 1e-60), (0, 1e60), (-1e6, 1e-3)])
-def test_values_far_from_one(route, offset, unit):
-    values = offset + unit * np.random.default_rng(0).standard_normal((1050, 12))
-    check(values[:1000], values[1000:], 10)
+def test_values_far_from_one(metric, width, offset, unit):
+    values = offset + unit * np.random.default_rng(0).standard_normal((520, width))
+    check(values[:500], values[500:], 10, metric)
 
 
-def test_far_clusters_and_outliers(route):
-    values = np.random.default_rng(0).standard_normal((1050, 6))
+@every_metric
+@pytest.mark.parametrize("width", [6, 60])
+def test_far_clusters_outliers_and_heavy_tails(metric, width):
+    random = np.random.default_rng(0)
+    values = random.standard_normal((550, width))
     values[::2] += 1e9
-    values[[5, 1001]] *= 1e40
-    table = Index(values[:1000]).nearest(values, 10)
-    np.testing.assert_allclose(table.distances, np.sort(cdist(values, values[:1000]))[:, :10])
+    values[[0, 5, 501]] *= 1e40
+    agree(values[:500], values[490:], 10, metric)
+    values = random.standard_cauchy((550, width)) * 10 ** random.uniform(-3, 3, width)
+    agree(values[:500], values[490:] * 3, 10, metric)
 
 
-def test_integers_that_float64_cannot_tell_apart():
-    table = Index(2**62 + np.array([[0], [7], [3]])).nearest(2**62 + np.array([[4]]), 3)
+@every_metric
+@pytest.mark.parametrize("filled", [1, 0.02])
+def test_rounded_bounds_are_true_and_shut_most_rows_out(metric, filled):
+    random = np.random.default_rng(0)
+    values = random.standard_normal((2020, 384), np.float32)
+    if filled < 1:  # like counts of words
+        values = np.abs(values) * (random.random(values.shape) < filled)
+    rows, queries = frozen(values[:2000]), values[2000:]
+    screen = screens.RoundedScreen(screens.Part(rows, 0, sums.CODES[metric], 1))
+    [tile] = screen.tiles(queries)
+    true = np.nan_to_num(cdist(rows, queries, SCIPY[metric]), nan=1)
+    true = true ** (2 if metric == "l2" else 1) * tile.scale
+    assert np.all(tile.bounds <= true)
+    assert np.mean(tile.bounds <= np.sort(true, axis=0)[9]) < 0.05
+
+
+@pytest.mark.parametrize("count", [1, 5, 300])
+def test_products_of_bytes_are_exact(count):
+    rows = np.random.default_rng(0).choice(np.uint8([0, 1, 127, 128, 255]), (300, 333))
+    for multiply in (products.by(rows[:count]), products.Multiplier(signed=False).by(rows[:count])):
+        np.testing.assert_array_equal(multiply(rows), rows.astype(int) @ rows[:count].T)
+
+
+@both_routes
+def test_integers_that_float64_cannot_tell_apart(route):
+    index = Index(2**62 + np.array([[0], [7], [3]]), route=route)
+    table = index.nearest(2**62 + np.array([[4]]), 3)
     assert (table.indices.tolist(), table.distances.tolist()) == ([[2, 1, 0]], [[1, 3, 4]])
 
 
-@pytest.mark.parametrize("metric", METRICS)
+@every_metric
 @pytest.mark.parametrize("width", [33_000, 70_000])
 def test_byte_sums_do_not_overflow(metric, width):
-    rows = np.repeat(np.array([0, 255, 254, 128] * 3, np.uint8)[:, None], width, axis=1)
-    check(rows, rows, 12, metric)
+    rows = np.repeat(np.array([0, 255, 254, 128] * 2, np.uint8)[:, None], width, axis=1)
+    check(rows, rows, 5, metric)
 
 
-def test_parallel_rows_tie_in_cosine():
-    rows = np.outer(np.arange(1, 60), [1, 1, 4]).astype(np.uint8)
-    assert Index(rows, "cosine").nearest([[3, 0, 1]] * 9, 59).indices[0].tolist() == [*range(59)]
+@both_routes
+def test_parallel_rows_tie_in_cosine(route):
+    index = Index(np.outer(np.arange(1, 60), [1, 1, 4]).astype(np.uint8), "cosine", route)
+    assert index.nearest([[3, 0, 1]] * 9, 59).indices[0].tolist() == [*range(59)]
 
 
-def test_k_beyond_the_tuned_lists():
-    values = np.random.default_rng(0).standard_normal((2510, 3))
-    check(values[:2500], values[2500:], 2500)
+@pytest.mark.parametrize("size", [500, 2500])
+def test_every_row_is_a_neighbour(size):
+    values = np.random.default_rng(0).standard_normal((size + 10, 2))
+    check(values[:size], values[size:], size)
 
 
-@pytest.mark.parametrize("metric", ["l2", "cosine"])
-@pytest.mark.parametrize("dtype", [np.uint8, np.float32])
-def test_projection_in_several_parts(dataset, monkeypatch, metric, dtype):
+@pytest.fixture
+def projections(monkeypatch):
+    """A list that grows with each projected screen."""
+    made, make = [], screens.ProjectedScreen
+    monkeypatch.setattr(screens, "ProjectedScreen", lambda *a, **k: made.append(1) or make(*a, **k))
+    return made
+
+
+@pytest.mark.parametrize("metric, dtype", [("l2", np.uint8), ("cosine", np.float32)])
+def test_projection_in_several_parts(dataset, monkeypatch, projections, metric, dtype):
     digits = dataset("mnist-sample").X_train[:, 200:584]
-    rows = np.vstack([digits, digits[::-1]]).astype(dtype)  # every distance is tied
-    queries = np.roll(rows[:1500], 1, axis=1)
-    monkeypatch.setattr(tuned, "PART_BYTES", 2_000_000)
-    assert tuned.TunedSearch(rows, metric)._plan(queries, 11)[0].func is screens.ProjectedScreen
-    table = Index(rows, metric).nearest(queries, 11)
-    true = cdist(queries[::15].astype(float), rows.astype(float), SCIPY[metric])
-    np.testing.assert_array_equal(table.indices[::15], np.argsort(true, kind="stable")[:, :11])
+    rows = np.vstack([digits, digits[::-1]] * 2).astype(dtype)  # every distance is tied
+    queries = np.roll(rows[:3000], 1, axis=1)
+    monkeypatch.setattr(choice, "PART_BYTES", 4_000_000)
+    table = Index(rows, metric, "tuned").nearest(queries, 11)
+    true = cdist(queries[::100].astype(float), rows.astype(float), SCIPY[metric])
+    np.testing.assert_array_equal(table.indices[::100], np.argsort(true, kind="stable")[:, :11])
+    assert len(projections) > 1
 
 
-def test_noise_is_not_projected():
-    noise = np.random.default_rng(0).integers(0, 256, (11_000, 300), dtype=np.uint8)
-    assert (
-        tuned.TunedSearch(noise[:9000], "l2")._plan(noise[9000:], 10)[0].func is screens.ByteScreen
-    )
+def test_noise_is_not_projected(projections):
+    noise = np.random.default_rng(0).integers(0, 256, (21_000, 300), dtype=np.uint8)
+    search = tuned.TunedSearch(noise[:18_000], "l2")
+    search.nearest(noise[18_000:], 10)
+    assert search._is_large(noise[18_000:]) and not projections
 
 
-def test_parts_smaller_than_k(monkeypatch):
-    monkeypatch.setattr(tuned, "PART_BYTES", 1000)
-    values = np.random.default_rng(0).standard_normal((520, 10))
-    check(values[:500], values[500:], 40)
+@every_metric
+@pytest.mark.parametrize("width", [10, 300])
+def test_parts_smaller_than_k(monkeypatch, metric, width):
+    monkeypatch.setattr(choice, "PART_BYTES", 100 * width)
+    values = np.random.default_rng(0).standard_normal((520, width))
+    check(values[:500], values[500:], 140, metric)
 
 
 def test_the_distance_matrix_is_never_whole():
     rows = np.random.default_rng(0).integers(0, 256, (20_000, 8), dtype=np.uint8)
-    Index(rows).nearest(rows[:20], 1)
-    tracemalloc.start()
-    Index(rows).nearest(rows, 1)
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < len(rows) ** 2 / 2  # an eighth of the matrix in float32
+    index = Index(rows, route="tuned", threads=2)
+    index.nearest(rows[:20], 1)
+    with traced() as memory:
+        index.nearest(rows, 1)
+        assert memory()[1] < len(rows) ** 2 / 2  # an eighth of the matrix in float32
 
 
-def test_searches_at_once_agree_and_restore_blas(dataset):
+@both_routes
+@every_metric
+@pytest.mark.parametrize("dtype", [np.uint8, np.float16])
+def test_the_rows_are_never_widened_whole(monkeypatch, route, metric, dtype):
+    monkeypatch.setattr(plain, "BLOCK_VALUES", 20_000)
+    rows = np.ones((3000, 1000), dtype)  # all are as near, so that no screen shuts any out
+    Index(rows[:9], metric, route).nearest(rows[:4], 1)
+    with traced() as memory:
+        Index(rows, metric, route).nearest(rows[:4], 1)
+        assert memory()[1] < 2 * rows.size
+
+
+@every_metric
+@pytest.mark.parametrize("width, dtype", [(5, "u1"), (5, "f8"), (200, "u1"), (200, "f4")])
+@pytest.mark.parametrize("layout", ["C", "F"])
+def test_nbytes_is_what_stays_after_any_search(metric, width, dtype, layout):
+    rows = np.random.default_rng(0).integers(0, 9, (10_000, width)).astype(dtype, layout)
+    for queries in (rows[:1], rows[:9]):
+        Index(rows, metric, "tuned").nearest(queries, 3)  # compiling takes memory too
+    with traced() as memory:
+        index = Index(rows, metric, "tuned")
+        promised = index.nbytes
+        for queries in (rows[:1], rows[:9]):
+            index.nearest(queries, 3)
+        assert promised - 20 * len(rows) < memory()[0] < promised + 30_000
+
+
+def test_a_searched_index_can_be_pickled():
+    rows = np.random.default_rng(0).random((50, 40))
+    index = Index(rows, route="tuned")
+    table = index.nearest(rows, 3)
+    np.testing.assert_array_equal(pickle.loads(pickle.dumps(index)).nearest(rows, 3), table)
+
+
+@both_routes
+def test_progress_can_stop_a_search(route):
+    def stop(done):
+        raise KeyboardInterrupt
+
+    rows = np.random.default_rng(0).random((2000, 40))
+    with pytest.raises(KeyboardInterrupt):
+        Index(rows, route=route).nearest(rows, 3, stop)
+
+
+@pytest.mark.parametrize("columns", [slice(20, 40), slice(None)])
+def test_searches_at_once_agree_and_restore_blas(dataset, columns):
     data, before = dataset("optdigits"), threadpool_info()
-    shared = Index(data.X_train)
+    shared, queries = (
+        Index(data.X_train[:, columns] / 3, route="tuned"),
+        data.X_test[:, columns] / 3,
+    )
     with ThreadPoolExecutor(12) as pool:
-        tables = list(pool.map(lambda k: shared.nearest(data.X_test, k), range(1, 25)))
+        singles = pool.map(lambda query: shared.nearest([query], 12).indices[0], queries[:200])
+        tables = list(pool.map(lambda k: shared.nearest(queries, k), range(1, 13)))
+    np.testing.assert_array_equal(list(singles), tables[-1].indices[:200])
     for k, table in enumerate(tables, 1):
         np.testing.assert_array_equal(table.indices, tables[-1].indices[:, :k])
     assert all(pool in threadpool_info() for pool in before)

@@ -35,8 +35,10 @@ def l2(a: np.ndarray, b: np.ndarray) -> np.ndarray:
 def l2_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
     # |a - b|² = |a|² - 2 a·b + |b|², which is most accurate near zero.
     a, b = test - train[0], train - train[0]
-    squares = np.vecdot(a, a)[:, None] - 2 * a @ b.T + np.vecdot(b, b)
-    return np.sqrt(np.maximum(squares, 0))  # rounding can dip below zero
+    lengths = np.sum(a**2, axis=1)[:, None] + np.sum(b**2, axis=1)
+    squares = lengths - 2 * a @ b.T
+    squares[squares < rounding_share(a.shape[1]) * lengths] = 0  # equal rows, but for rounding
+    return np.sqrt(squares)
 
 
 def l1(a: np.ndarray, b: np.ndarray) -> np.ndarray:
@@ -51,17 +53,25 @@ def l1_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
 
 
 def cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return one_minus_cosine(np.vecdot(a, b), np.vecdot(a, a) * np.vecdot(b, b))
+    squares = np.sum(a * a, axis=-1) * np.sum(b * b, axis=-1)
+    return one_minus_cosine(np.sum(a * b, axis=-1), squares)
 
 
 def cosine_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
-    squares = np.outer(np.vecdot(test, test), np.vecdot(train, train))
-    return one_minus_cosine(test @ train.T, squares)
+    squares = np.outer(np.sum(test**2, axis=1), np.sum(train**2, axis=1))
+    dists = one_minus_cosine(test @ train.T, squares)
+    dists[dists < rounding_share(test.shape[1])] = 0  # equal directions, but for rounding
+    return dists
 
 
 def one_minus_cosine(dot: np.ndarray, squares: np.ndarray) -> np.ndarray:
     # Dividing before the root makes equal angles tie exactly. An all-zero row is at distance 1.
     return 1 - np.sign(dot) * np.sqrt(np.minimum(dot * dot / (squares + (squares == 0)), 1))
+
+
+def rounding_share(width: int) -> float:
+    """A sum of so many products errs by no more than this share of their size."""
+    return (width + 2) * float(np.finfo(np.float64).eps)
 
 
 class Metric(NamedTuple):

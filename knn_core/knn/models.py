@@ -10,7 +10,10 @@ from knn_core.knn import votes
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.knn.neighbours import Neighbours, nearest_in
 from knn_core.progress import Progress, silent
+from knn_core.search import plain
 from knn_core.search.index import Index
+
+MOST_FRACTIONAL_LABELS = 10  # ratings in half stars are still classes
 
 
 class NeighborModel:
@@ -23,7 +26,10 @@ class NeighborModel:
         self._index: Index | None = None
 
     def train(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Remember the rows. They are not copied, so train again after changing them."""
+        """Remember the rows `X` and their labels or amounts `y`.
+
+        An array of rows is not copied, so train again after changing it.
+        """
         index, labels = Index(X, self.metric), np.asarray(y)
         if labels.shape != (len(index.rows),):
             raise InputError(
@@ -38,9 +44,9 @@ class NeighborModel:
 
     @property
     def nbytes(self) -> int:
-        """The most memory that the trained model keeps beside the rows that it was given."""
+        """The most memory that it keeps, now or after any search, beside the `X` it was given."""
         index = self._trained()
-        return index.nbytes + 8 * len(index.rows)
+        return index.nbytes + 8 * len(index.rows)  # a label's number, or an amount
 
     def kneighbors(self, X: ArrayLike, k: int = 1, progress: Progress = silent) -> Neighbours:
         """The distances and row numbers of each row's k nearest training rows."""
@@ -51,16 +57,23 @@ class NeighborModel:
         if num_loops is None:
             return self._answer(self.kneighbors(X, k))
         check_count("num_loops", num_loops, 0, 2, "or None for the tuned search")
-        check_k(k, len(self._trained().rows))
-        return self.predict_labels(self._distances(X, num_loops), k)
+        index = self._trained()
+        k, test = check_k(k, len(index.rows)), index.align(X).astype(np.float64)
+        dists = self._distances(X, num_loops)
+        if num_loops == 0:  # its rounding could decide between rows that are nearly as far
+            return self._answer(plain.settle(dists, test, index.rows, k, self.metric))
+        return self.predict_labels(dists, k)
 
     def compute_distances_two_loops(self, X: ArrayLike) -> np.ndarray:
+        """The matrix of distances, (test rows, training rows), computed pair by pair."""
         return self._distances(X, 2)
 
     def compute_distances_one_loop(self, X: ArrayLike) -> np.ndarray:
+        """The matrix of distances, (test rows, training rows), computed one test row at a time."""
         return self._distances(X, 1)
 
     def compute_distances_no_loops(self, X: ArrayLike) -> np.ndarray:
+        """The matrix of distances, (test rows, training rows), computed all at once."""
         return self._distances(X, 0)
 
     def predict_labels(self, dists: ArrayLike, k: int = 1) -> np.ndarray:
@@ -91,20 +104,55 @@ class NeighborModel:
 
 
 class KNearestNeighbor(NeighborModel):
-    """Predicts the label with most votes among the k nearest rows; in a tie, the smallest."""
+    """Predicts the label with most votes among the k nearest rows; in a tie, the smallest.
+
+    Parameters
+    ----------
+    metric : "l2", "l1" or "cosine".
+    weights : "uniform", or "distance" for 1/d. If some neighbours are at distance zero, 1/d
+        lets only those vote.
+
+    Examples
+    --------
+    >>> model = KNearestNeighbor().train([[0], [1], [9]], ["near", "near", "far"])
+    >>> model.predict([[2], [7]], k=1).tolist()
+    ['near', 'far']
+    >>> model.kneighbors([[7]], k=2)
+    Neighbours(distances=array([[2., 6.]]), indices=array([[2, 1]]))
+    """
 
     def _remember(self, y: np.ndarray) -> None:
         try:
-            self._classes, self._codes = np.unique(y, return_inverse=True)
+            classes, codes = np.unique(y, return_inverse=True)
         except TypeError as error:
             raise InputError(f"Labels must be all numbers or all text: {error}.") from None
+        seldom_repeat = len(classes) > min(MOST_FRACTIONAL_LABELS, len(y) / 2)
+        if seldom_repeat and (fraction := _first_fraction(classes)):
+            raise InputError(
+                f"y looks continuous: {len(classes)} different values in {len(y)} rows, such as "
+                f"{fraction:g}. Predict an amount with KNearestNeighborRegressor or, if these are "
+                "classes, give them as text."
+            )
+        self._classes, self._codes = classes, codes
 
     def _answer(self, table: Neighbours) -> np.ndarray:
         return self._classes[votes.vote(table, self._codes, self.weights).winner]
 
 
 class KNearestNeighborRegressor(NeighborModel):
-    """Predicts the mean, plain or weighted by 1/d, of the k nearest rows' values."""
+    """Predicts the mean, plain or weighted by 1/d, of the k nearest rows' values.
+
+    Parameters
+    ----------
+    metric : "l2", "l1" or "cosine".
+    weights : "uniform", or "distance" for 1/d.
+
+    Examples
+    --------
+    >>> model = KNearestNeighborRegressor().train([[0], [3], [9]], [10, 40, 0])
+    >>> model.predict([[1]], k=2)
+    array([25.])
+    """
 
     def _remember(self, y: np.ndarray) -> None:
         self._values = check_rows("y", y[:, None])[:, 0].astype(np.float64)
@@ -118,3 +166,8 @@ def _check_complete(y: np.ndarray) -> None:
 
     if (missing := np.flatnonzero(isna(y))).size:
         raise InputError(f"y has None or NaN in row {missing[0]}. Label that row or remove it.")
+
+
+def _first_fraction(labels: np.ndarray) -> float | None:
+    floats = (label for label in labels if isinstance(label, float | np.floating))
+    return next((float(label) for label in floats if not label.is_integer()), None)

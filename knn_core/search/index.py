@@ -1,7 +1,6 @@
 """The way into the search: check the rows, and hand them to the tuned or the plain route."""
 
-from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -10,33 +9,61 @@ from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.distances import METRICS
 from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, silent
-from knn_core.search import plain, warm_up
+from knn_core.search import choice, plain, warm_up
 
 if TYPE_CHECKING:
     from knn_core.search.tuned import TunedSearch
 
+ROUTES = ("either", "plain", "tuned")
 LARGEST_TUNED_K = 2048  # its sorted lists cost k² per query
 EXACT_IN_FLOAT = 2**53
+QUICK_PRODUCTS = 5e9  # the plain route multiplies this many values in about a second
+QUICK_L1 = 1e9
 
 
 class Index:
-    """Training rows, ready for exact search."""
+    """Training rows, ready for exact search.
 
-    def __init__(self, rows: ArrayLike, metric: str = "l2") -> None:
+    Parameters
+    ----------
+    rows : one row of numbers per example.
+    metric : "l2", "l1" or "cosine".
+    route : "plain", "tuned" or "either", which does not wait for a warm-up. The answers are the
+        same to the last bit. What the tuned route cannot do is always left to the plain one.
+    threads : for the tuned route; by default one per core.
+
+    Examples
+    --------
+    >>> Index([[0], [3], [9]], route="plain").nearest([[8]], k=2).indices
+    array([[2, 1]])
+    """
+
+    def __init__(
+        self, rows: ArrayLike, metric: str = "l2", route: str = "either", threads: int | None = None
+    ) -> None:
         check_choice("metric", metric, METRICS)
-        self._columns, rows = list(getattr(rows, "columns", ())), check_rows("X", rows)
-        if not len(rows):
+        check_choice("route", route, ROUTES)
+        self.metric, self.route, self.threads = metric, route, threads
+        self._columns, checked = list(getattr(rows, "columns", ())), check_rows("X", rows)
+        if not len(checked):
             raise InputError("X has 0 rows. Train on at least one.")
-        self.metric, self._origin = metric, None
-        wide_integers = rows.dtype.kind in "iu" and rows.itemsize == 8 and metric != "cosine"
-        if wide_integers and max(-int(rows.min()), int(rows.max())) > EXACT_IN_FLOAT:
-            self._origin = rows[0].astype(object)  # Python's integers subtract without rounding
-        self.rows = self._simplified(rows)
+        self._origin = None
+        wide_integers = checked.dtype.kind in "iu" and checked.itemsize == 8 and metric != "cosine"
+        if wide_integers and max(-int(checked.min()), int(checked.max())) > EXACT_IN_FLOAT:
+            self._origin = checked[0].astype(object)  # Python's integers subtract without rounding
+        self.rows = self._simplified(checked)
+        self._is_copy = not (isinstance(rows, np.ndarray) and np.may_share_memory(rows, self.rows))
+        self._tuned: TunedSearch | None = None
+
+    def __getstate__(self) -> dict[str, Any]:
+        return vars(self) | {"_tuned": None}  # a pickle also loads where there is no Numba
 
     @property
     def nbytes(self) -> int:
-        """The most memory that it keeps beside the rows, now or after later searches."""
-        return min(len(self.rows) * (4 * self.rows.shape[1] + 20), 64_000_000)
+        """The most memory that it keeps, now or later, beside the array that it was given."""
+        screens = choice.kept_screens(self.rows, self.metric)
+        copy = self.rows.nbytes if self._is_copy else 0
+        return copy + sum(choice.screen_bytes(self.rows, screen) for screen in screens)
 
     def align(self, queries: ArrayLike) -> np.ndarray:
         """The queries, checked and in the same form as `self.rows`."""
@@ -51,30 +78,36 @@ class Index:
 
     def nearest(self, queries: ArrayLike, k: int, progress: Progress = silent) -> Neighbours:
         queries, k = self.align(queries), check_k(k, len(self.rows))
-        early = warm_up.is_running() and self._quick(queries)
-        if k > LARGEST_TUNED_K or not len(queries) or early:
+        if self._goes_plain(queries, k) or not (search := warm_up.tuned_search()):
             return plain.nearest(self.rows, queries, k, self.metric, progress)
+        self._tuned = self._tuned or search(self.rows, self.metric, self.threads)
+        if queries.dtype != self.rows.dtype:  # each pair of types would be compiled anew
+            lossless = np.can_cast(queries.dtype, self.rows.dtype)
+            queries = queries.astype(self.rows.dtype if lossless else np.float64, copy=False)
         return self._tuned.nearest(queries, k, progress)
 
-    def _quick(self, queries: np.ndarray) -> bool:
-        """Whether the plain route would take about a second at most."""
-        product = plain.expands_exactly(self.rows, queries, self.metric)
-        return len(queries) * self.rows.size < (1e10 if product else 5e8)
-
-    @cached_property
-    def _tuned(self) -> "TunedSearch":
-        from knn_core.search.tuned import TunedSearch  # importing Numba takes a moment
-
-        return TunedSearch(self.rows, self.metric)
+    def _goes_plain(self, queries: np.ndarray, k: int) -> bool:
+        if k > LARGEST_TUNED_K or not len(queries) or self.rows.dtype == np.float16:
+            return True  # Numba has no float16
+        if self.route == "either" and warm_up.is_running():
+            quick = QUICK_L1 if self.metric == "l1" else QUICK_PRODUCTS
+            return len(queries) * self.rows.size < quick
+        return self.route == "plain"
 
     def _simplified(self, rows: np.ndarray) -> np.ndarray:
-        """The same distances in a type that the kernels take, and in bytes where possible."""
+        """The same distances in contiguous rows of a usual type, and in bytes where possible."""
         if self._origin is not None:
-            return (rows.astype(object) - self._origin).astype(np.float64)
-        if rows.dtype in (np.uint8, np.float32, np.float64) or not rows.size:
-            return rows
-        if rows.dtype.kind == "f":
-            return rows.astype(np.float32 if rows.itemsize <= 4 else np.float64)
-        if rows.min() >= 0 and rows.max() <= 255:
-            return rows.astype(np.uint8)
-        return rows.astype(rows.dtype.newbyteorder("="), copy=False)
+            shifted = np.empty(rows.shape)
+            for number, row in enumerate(rows):
+                shifted[number] = row.astype(object) - self._origin
+            return shifted
+        kind = rows.dtype.newbyteorder("=")
+        if kind.itemsize > 8:
+            kind = np.dtype(np.float64)
+        elif kind.kind != "f" and kind != np.uint8 and _fit_in_bytes(rows):
+            kind = np.dtype(np.uint8)
+        return np.ascontiguousarray(rows, kind)
+
+
+def _fit_in_bytes(rows: np.ndarray) -> bool:
+    return rows.min(initial=0) >= 0 and rows.max(initial=0) <= 255

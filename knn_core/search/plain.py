@@ -2,29 +2,49 @@
 
 import numpy as np
 
-from knn_core.knn.distances import METRICS, no_loops, one_loop
-from knn_core.knn.neighbours import Neighbours, nearest_in
+from knn_core.knn.distances import METRICS, no_loops, rounding_share
+from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress
 
-BLOCK_VALUES = 2_000_000
+BLOCK_VALUES = 2_000_000  # in float64 at a time
 
 
 def nearest(
     rows: np.ndarray, queries: np.ndarray, k: int, metric: str, progress: Progress
 ) -> Neighbours:
-    distances = no_loops if expands_exactly(rows, queries, metric) else one_loop
-    tiles = np.array_split(rows, min(len(rows), rows.size // BLOCK_VALUES + 1))
     table = Neighbours(np.empty((len(queries), k)), np.empty((len(queries), k), np.intp))
-    step = BLOCK_VALUES // max(rows.shape) + 1
+    tiles, step = _in_blocks(rows, rows.shape[1]), BLOCK_VALUES // max(rows.shape) + 1
     for start in range(0, len(queries), step):
         progress(start / len(queries))
         block = slice(start, start + step)
         test = queries[block].astype(np.float64)
-        dists = [distances(test, tile.astype(np.float64), METRICS[metric]) for tile in tiles]
-        table.distances[block], table.indices[block] = nearest_in(np.hstack(dists), k)
+        rough = np.hstack([no_loops(test, t.astype(np.float64), METRICS[metric]) for t in tiles])
+        table.distances[block], table.indices[block] = settle(rough, test, rows, k, metric)
     return table
 
 
-def expands_exactly(rows: np.ndarray, queries: np.ndarray, metric: str) -> bool:
-    """Whether a matrix product gives the distances without rounding."""
-    return metric != "l1" and rows.dtype == queries.dtype == np.uint8
+def settle(
+    rough: np.ndarray, test: np.ndarray, rows: np.ndarray, k: int, metric: str
+) -> Neighbours:
+    """The exact table, from a matrix by `no_loops`.
+
+    Its rounding can swap rows that are nearly as far, so those that may be among the first k are
+    measured again, as the loops measure them.
+    """
+    table = Neighbours(np.empty((len(test), k)), np.empty((len(test), k), np.intp))
+    distance, width = METRICS[metric].distance, rows.shape[1]
+    # An error in a square near zero grows to its root. Cosine's does not shrink with the distances.
+    doubts = 16 * np.sqrt(rounding_share(width)) * rough.max(axis=1) + 4 * rounding_share(width)
+    reaches = np.partition(rough, k - 1, axis=1)[:, k - 1] + doubts
+    for i, query in enumerate(test):
+        close = np.flatnonzero(rough[i] <= reaches[i])
+        blocks = (rows[some].astype(np.float64) for some in _in_blocks(close, width))
+        exact = np.concatenate([distance(query, block) for block in blocks])
+        order = np.argsort(exact, kind="stable")[:k]
+        table.distances[i], table.indices[i] = exact[order], close[order]
+    return table
+
+
+def _in_blocks(rows: np.ndarray, width: int) -> list[np.ndarray]:
+    step = BLOCK_VALUES // width + 1
+    return [rows[start : start + step] for start in range(0, len(rows), step)]

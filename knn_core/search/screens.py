@@ -6,47 +6,95 @@ and gives each block its `tiles` of bounds, small enough for the processor's cac
 
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
+from typing import NamedTuple
 
-import numkong
 import numpy as np
 
-from knn_core.search import kernels, threads
-from knn_core.search.kernels import FIRST_TILE_ROWS, Tile
+from knn_core.search import kernels, products, rounding, sums, threads
+from knn_core.search.compiler import frozen
+from knn_core.search.kernels import FIRST_TILE_ROWS, Lists, Pairs, Tile
 from knn_core.search.sketch import Sketcher, similar_groups
 
 BLOCK_QUERIES = 256
-BLOCK_VALUES = 1_000_000
+QUERY_VALUES = 1_000_000  # in one block, at most
 TILE_ROWS = 1024
+FIRST_TILES = 4  # of sketches, that are taken as one
+FEW_QUERIES = 4  # for fewer, a matrix product is no quicker than a loop over the pairs
+WORTH_THREADS = 20_000_000  # products of two values; less work is done before a thread starts
+LONG_ROW_BYTES = 1024  # from here on, fetching a row takes longer than measuring it
+NOTHING = np.empty(0)
 Rows = slice | np.ndarray
 
 
+class Part(NamedTuple):
+    rows: np.ndarray
+    first: int  # the number of rows[0] among all training rows
+    metric: int
+    thread_count: int
+
+
 class Screen:
-    """No screening: every pair is measured. For L1, and for a few queries."""
+    """No screening: every pair is measured."""
 
-    def blocks(self, queries: np.ndarray, n_train: int) -> Sequence[Rows]:
-        most = min(BLOCK_QUERIES, BLOCK_VALUES // queries.shape[1] + 1)
-        worth_threads = queries.size * n_train > 20_000_000
-        return threads.slices(len(queries), most, threads.COUNT if worth_threads else 1)
+    def __init__(self, part: Part) -> None:
+        self.rows, self.first, self.metric, self.thread_count = part
+        self.squares = self._squares(self.rows)
 
-    def fill(self, search: kernels.Search) -> None:
-        kernels.measure_all(search)
+    def blocks(self, queries: np.ndarray) -> Sequence[Rows]:
+        most = min(BLOCK_QUERIES, QUERY_VALUES // queries.shape[1] + 1)
+        is_large = queries.size * len(self.rows) > WORTH_THREADS
+        return threads.slices(len(queries), most, self.thread_count if is_large else 1)
+
+    def fill(self, queries: np.ndarray, lists: Lists) -> None:
+        kernels.measure_all(self._pairs(queries), lists)
+
+    def _pairs(self, queries: np.ndarray) -> Pairs:
+        adder, squares = sums.adder(queries.shape[1]), self._squares(queries)
+        return Pairs(
+            self.rows, self.first, frozen(queries), self.metric, adder, self.squares, squares
+        )
+
+    def _squares(self, rows: np.ndarray) -> np.ndarray:
+        return sums.squares(rows) if self.metric == sums.COSINE else NOTHING
 
 
 class TiledScreen(Screen):
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        self.numbers = np.arange(len(self.rows))
+
     def tiles(self, queries: np.ndarray) -> Iterator[Tile]:
         raise NotImplementedError
 
-    def fill(self, search: kernels.Search) -> None:
-        count, k = search.keys.shape
-        hits = np.zeros(count, np.uint32)
-        for tile in self.tiles(search.queries):
-            if not search.offered[0]:
-                kernels.measure_chosen(search, tile, _likely_nearest(tile.bounds, k))
-            kernels.measure_promising(search, tile, np.empty(count, tile.bounds.dtype), hits)
+    def fill(self, queries: np.ndarray, lists: Lists) -> None:
+        pairs, count = self._pairs(queries), len(queries)
+        limit, hits = np.empty(count, np.float32), np.zeros(count, np.uint32)
+        for tile in self.tiles(pairs.queries):
+            if not lists.offered[0]:
+                self._start(pairs, lists, tile)
+            kernels.measure_promising(pairs, lists, tile, limit, hits)
+
+    def _start(self, pairs: Pairs, lists: Lists, tile: Tile) -> None:
+        """Fill the lists with the likeliest rows, which shuts most others out."""
+        k = lists.found.shape[1]
+        if self.rows[0].nbytes < LONG_ROW_BYTES or len(pairs.queries) < FEW_QUERIES:
+            chosen, measured = _likely_nearest(tile.bounds, k), NOTHING
+        else:  # row by row, so that a wide row comes from memory once for all its queries
+            chosen = _likely_nearest(tile.bounds, k + k // 8)  # about so many pass anyway
+            order = np.argsort(chosen.astype(np.uint16), axis=None, kind="stable")
+            measured = np.empty(chosen.size)
+            kernels.measure_in_order(pairs, tile, chosen, order, measured)
+        kernels.offer_chosen(pairs, lists, tile, chosen, measured)
+
+    def _stretches(self, first: int, query_count: int) -> list[slice]:
+        """Rows for each tile. A long first one gives the lists a good start."""
+        step = TILE_ROWS * BLOCK_QUERIES // query_count
+        cuts = [0, *range(max(first, step), len(self.rows), step), len(self.rows)]
+        return [slice(*ends) for ends in pairwise(cuts)]
 
 
 def _likely_nearest(bounds: np.ndarray, k: int) -> np.ndarray:
-    """About the k least bounds per query, in order. Starting with them shuts most rows out."""
+    """About the k least bounds per query, in order."""
     bounds = bounds[:FIRST_TILE_ROWS]
     groups = min(max(4 * k, 128), len(bounds))
     best = np.full((groups, bounds.shape[1]), np.iinfo(np.int32).max, np.int32)
@@ -57,37 +105,60 @@ def _likely_nearest(bounds: np.ndarray, k: int) -> np.ndarray:
 
 
 class ByteScreen(TiledScreen):
-    """For pixels: exact keys, from dot products in integers."""
+    """For pixels and other bytes: their distances in whole numbers, by a matrix product."""
 
-    def __init__(self, rows: np.ndarray, part: slice, metric: int) -> None:
-        self.rows, self.metric = rows[part], metric
-        self.numbers, self.squares = np.arange(part.start, part.stop), kernels.squares(self.rows)
+    scale = 1.0
+
+    def __init__(self, part: Part) -> None:
+        super().__init__(part)
+        self.rounded = self._round(self.rows, self.thread_count)
 
     def tiles(self, queries: np.ndarray) -> Iterator[Tile]:
-        packed, squares = numkong.dots_pack(queries), kernels.squares(queries)
-        for tile in threads.slices(len(self.rows), 2 * TILE_ROWS):
-            dots = np.asarray(numkong.dots_packed(self.rows[tile], packed))
-            keys = np.empty(dots.shape)
-            kernels.keys_from_dots(dots, self.squares[tile], squares, self.metric, keys)
-            yield Tile(keys, self.numbers[tile], 1.0, True)
+        count, rounded = len(queries), self._round(queries)
+        by_product = self.metric != sums.L1 and count >= FEW_QUERIES
+        multiply = products.by(rounded.bytes) if by_product else None
+        for tile in self._stretches(FIRST_TILE_ROWS, count):
+            rows = self.rounded.of(tile)
+            if multiply:
+                dots = multiply(rows.bytes)
+                rounding.bounds_from_dots(dots, rows, rounded)
+                bounds = dots.view(np.float32)
+            else:
+                bounds = np.empty((len(rows.bytes), count), np.float32)
+                rounding.bounds_pair_by_pair(rows, rounded, self.metric, bounds)
+            yield Tile(bounds, self.numbers[tile], self.scale)
+
+    def _round(self, rows: np.ndarray, thread_count: int = 1) -> rounding.Rounded:
+        return rounding.unchanged(rows)
+
+
+class RoundedScreen(ByteScreen):
+    """For other wide rows: the same on the rows rounded to bytes, less their rounding errors."""
+
+    def __init__(self, part: Part) -> None:
+        self.rounder = rounding.Rounder(part.rows, part.metric)
+        self.scale = self.rounder.scale
+        super().__init__(part)
+
+    def _round(self, rows: np.ndarray, thread_count: int = 1) -> rounding.Rounded:
+        return self.rounder.round(rows, thread_count)
 
 
 class SketchScreen(TiledScreen):
-    """For any rows: lower bounds, from a float32 matrix product."""
+    """For narrow rows: lower bounds, from a float32 matrix product."""
 
-    def __init__(self, rows: np.ndarray, part: slice, sketcher: Sketcher) -> None:
-        self.sketcher, self.sketches = sketcher, sketcher.sketch(rows[part])
-        self.numbers = np.arange(part.start, part.stop)
+    def __init__(self, part: Part, sketcher: Sketcher | None = None) -> None:
+        super().__init__(part)
+        self.sketcher = sketcher or Sketcher(self.rows, self.metric)
+        self.sketches = self.sketcher.sketch(self.rows, self.thread_count)
 
     def tiles(self, queries: np.ndarray) -> Iterator[Tile]:
         factor = self.sketcher.sketch_queries(queries)
         for tile in self._route(factor):
-            yield Tile(self.sketches[tile] @ factor, self.numbers[tile], self.sketcher.scale, False)
+            yield Tile(self.sketches[tile] @ factor, self.numbers[tile], self.sketcher.scale)
 
     def _route(self, factor: np.ndarray) -> Sequence[Rows]:
-        step = TILE_ROWS * BLOCK_QUERIES // factor.shape[1]
-        cuts = [0, *range(max(FIRST_TILE_ROWS, step), len(self.numbers), step), len(self.numbers)]
-        return [slice(*ends) for ends in pairwise(cuts)]
+        return self._stretches(FIRST_TILES * TILE_ROWS, factor.shape[1])
 
 
 class ProjectedScreen(SketchScreen):
@@ -97,25 +168,22 @@ class ProjectedScreen(SketchScreen):
     early, and a row fetched from memory for one query serves the others.
     """
 
-    def __init__(self, rows: np.ndarray, part: slice, sketcher: Sketcher) -> None:
-        super().__init__(rows, part, sketcher)
+    def __init__(self, part: Part, sketcher: Sketcher) -> None:
+        super().__init__(part, sketcher)
         groups = similar_groups(self.sketches, TILE_ROWS)
-        order = np.concatenate(groups)
-        self.sketches, self.numbers = self.sketches[order], self.numbers[order]
+        self.numbers = np.concatenate(groups)
+        self.sketches = self.sketches[self.numbers]
         self.groups = [slice(*ends) for ends in pairwise(np.cumsum([0, *map(len, groups)]))]
         self.centres = np.array([self.sketches[group].mean(axis=0) for group in self.groups])
 
-    def blocks(self, queries: np.ndarray, n_train: int) -> Sequence[Rows]:
-        order = np.concatenate(
-            [
-                batch.start + group
-                for batch in threads.slices(len(queries), 20_000)
-                for group in similar_groups(self.sketcher.sketch(queries[batch]), BLOCK_QUERIES)
-            ]
-        )
-        return [order[block] for block in super().blocks(queries, n_train)]
+    def blocks(self, queries: np.ndarray) -> Sequence[Rows]:
+        order = []
+        for batch in threads.slices(len(queries), 20_000):
+            sketches = self.sketcher.sketch(queries[batch], self.thread_count)
+            order += [batch.start + group for group in similar_groups(sketches, BLOCK_QUERIES)]
+        numbers = np.concatenate(order)
+        return [numbers[block] for block in super().blocks(queries)]
 
     def _route(self, factor: np.ndarray) -> Sequence[Rows]:
         route = [self.groups[i] for i in np.argsort((self.centres @ factor).mean(axis=1))]
-        first = FIRST_TILE_ROWS // TILE_ROWS
-        return [np.r_[tuple(route[:first])], *route[first:]]
+        return [np.r_[tuple(route[:FIRST_TILES])], *route[FIRST_TILES:]]

@@ -11,7 +11,8 @@ whole row. Cosine distance is half the squared distance between rows of length o
 
 import numpy as np
 
-from knn_core.search import kernels, threads
+from knn_core.search import sums, threads
+from knn_core.search.compiler import compiled, frozen
 
 BLOCK_VALUES = 400_000
 TOO_FAR = 1e30  # a larger square could overflow float32
@@ -19,22 +20,22 @@ TOO_FAR = 1e30  # a larger square could overflow float32
 
 class Sketcher:
     def __init__(self, rows: np.ndarray, metric: int, axes: int = 0) -> None:
-        self.cosine = metric == kernels.COSINE
+        self.metric, cosine = metric, metric == sums.COSINE
         sample = spread(rows, 64)
-        points = sample * self._shrink(sample)[:, None]
+        points = sample * shrinking(sample, metric)[:, None]
         self.origin = points.mean(axis=0)
         self.zoom = 1 / max(float(np.abs(points - self.origin).max()), 1e-70)
-        self.scale = self.zoom**2 * (2 if self.cosine else 1)  # from keys to bounds
-        # Every bound is lowered by more than float32 sums can err, and cosine keys in float64.
+        self.scale = self.zoom**2 * (2 if cosine else 1)  # from distances to bounds
+        # Every bound is lowered by more than float32 sums can err, and cosine distances in float64.
         self.slack = 2 * (rows.shape[1] + 8) * float(np.finfo(np.float32).eps)
-        self.margin = min(1e-30 + self.cosine * 1e-8 * self.slack * self.scale, TOO_FAR)
+        self.margin = min(1e-30 + (1e-8 * self.slack * self.scale if cosine else 0), TOO_FAR)
         self.axes = main_axes(self._centred(spread(rows, 1500)), axes) if axes else None
         self.width = (axes or rows.shape[1]) + 3
 
-    def sketch(self, rows: np.ndarray) -> np.ndarray:
+    def sketch(self, rows: np.ndarray, thread_count: int = 1) -> np.ndarray:
         result = np.zeros((len(rows), self.width), np.float32)
         blocks = threads.slices(len(rows), BLOCK_VALUES // rows.shape[1] + 1)
-        threads.run_all(lambda block: self._fill(rows[block], result[block]), blocks)
+        threads.run_all(lambda block: self._fill(rows[block], result[block]), blocks, thread_count)
         return result
 
     def sketch_queries(self, queries: np.ndarray) -> np.ndarray:
@@ -57,14 +58,26 @@ class Sketcher:
 
     def _centred(self, rows: np.ndarray) -> np.ndarray:
         out = np.empty(rows.shape, np.float32)
-        kernels.centre(kernels.frozen(rows), self._shrink(rows), self.origin, self.zoom, out)
+        _centre(frozen(rows), shrinking(rows, self.metric), self.origin, self.zoom, out)
         return out
 
-    def _shrink(self, rows: np.ndarray) -> np.ndarray:
-        if not self.cosine:
-            return np.ones(len(rows))
-        squares = kernels.squares(rows)
-        return 1 / np.sqrt(squares + (squares == 0))
+
+@compiled
+def _centre(
+    rows: np.ndarray, shrink: np.ndarray, origin: np.ndarray, zoom: float, out: np.ndarray
+) -> None:
+    """(rows * shrink - origin) * zoom, computed in float64 and rounded once."""
+    for i in range(len(rows)):
+        for j in range(len(origin)):
+            out[i, j] = (rows[i, j] * shrink[i] - origin[j]) * zoom
+
+
+def shrinking(rows: np.ndarray, metric: int) -> np.ndarray:
+    """Each row's factor: for cosine the one that gives it length one, and otherwise 1."""
+    if metric != sums.COSINE:
+        return np.ones(len(rows))
+    squares = sums.squares(rows)
+    return 1 / np.sqrt(squares + (squares == 0))
 
 
 def spread(rows: np.ndarray, most: int) -> np.ndarray:

@@ -1,19 +1,20 @@
-"""The search's own threads. BLAS is held to one thread while any search runs."""
+"""The search's own threads, and the limit that keeps BLAS's from competing with them."""
 
 import threading
+from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from typing import TypeVar
 
-from numba.core import config
+import numba
 from threadpoolctl import ThreadpoolController
 
 from knn_core.progress import Progress, silent
 
 Item = TypeVar("Item")
 # The cores that this process may use, or NUMBA_NUM_THREADS. The cap bounds the tiles' memory.
-COUNT: int = min(vars(config)["NUMBA_NUM_THREADS"], 12)
+COUNT: int = min(vars(numba.config)["NUMBA_NUM_THREADS"], 12)
 
 _blas = ThreadpoolController().select(user_api="blas")
 _lock, _limit, _searches = threading.Lock(), ExitStack(), 0
@@ -44,20 +45,40 @@ def _in_passing(change: Callable[[], object]) -> None:
 
 
 def run_all(
-    work: Callable[[Item], None], items: Sequence[Item], progress: Progress = silent
+    work: Callable[[Item], object], items: Sequence[Item], count: int, progress: Progress = silent
 ) -> None:
-    """Each call has a pool of its own, so a short search never queues behind a long one."""
-    if len(items) == 1:
-        return work(items[0])
-    with ThreadPoolExecutor(COUNT) as pool:
+    """Share the items among `count` threads. The caller's is one, and reports the progress.
+
+    Each call has helpers of its own, so a short search never queues behind a long one.
+    """
+    waiting = deque(items)
+
+    def take_turns(report: Progress) -> None:
         try:
-            for done, _ in enumerate(pool.map(work, items), 1):
-                progress(done / len(items))
+            while (item := _next(waiting)) is not None:
+                work(item)
+                report(1 - len(waiting) / len(items))
         finally:
-            pool.shutdown(cancel_futures=True)
+            waiting.clear()  # after an error, the others stop too
+
+    if min(count, len(items)) == 1:
+        return take_turns(progress)
+    with ThreadPoolExecutor(count - 1) as pool:
+        helpers = [pool.submit(take_turns, silent) for _ in range(min(count, len(items)) - 1)]
+        take_turns(progress)
+    for helper in helpers:
+        helper.result()
+
+
+def _next(waiting: deque[Item]) -> Item | None:
+    with suppress(IndexError):
+        return waiting.popleft()
+    return None
 
 
 def slices(count: int, most: int, parts: int = 1) -> list[slice]:
     """Cut range(count) into even slices of at most `most`, a multiple of `parts` of them."""
+    if count <= most and parts == 1:
+        return [slice(0, count)]
     pieces = min(count, -(-count // (most * parts)) * parts)
     return [slice(count * i // pieces, count * (i + 1) // pieces) for i in range(pieces)]

@@ -1,83 +1,106 @@
 """The tuned search: choose a screen, then let blocks of queries fill their lists in parallel."""
 
+import threading
 from collections.abc import Callable
 from contextlib import nullcontext
-from functools import cached_property, partial
+from functools import partial
 
 import numpy as np
 
 from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import Progress, part, silent
-from knn_core.search import kernels, screens, threads
+from knn_core.search import choice, screens, sums, threads
+from knn_core.search.compiler import frozen
+from knn_core.search.kernels import Lists
 from knn_core.search.sketch import Sketcher, spread
 
-PART_BYTES = 64_000_000  # the training rows are screened in parts that take this much memory
-FEW_QUERIES = 8
-ScreenOf = Callable[[slice], screens.Screen]
+MakeScreen = Callable[[screens.Part], screens.Screen]
+SCREENS: dict[str, MakeScreen] = {
+    "none": screens.Screen,
+    "bytes": screens.ByteScreen,
+    "rounded": screens.RoundedScreen,
+    "sketch": screens.SketchScreen,
+}
+MOST_PASSING = 0.15  # the share of pairs that a projection may leave to be measured
 
 
 class TunedSearch:
-    def __init__(self, rows: np.ndarray, metric: str) -> None:
-        self.rows, self.metric = kernels.frozen(rows), kernels.CODES[metric]
+    def __init__(self, rows: np.ndarray, metric: str, thread_count: int | None = None) -> None:
+        self.rows, self.metric = frozen(rows), metric
+        self.thread_count = thread_count or threads.COUNT
+        self._keeps = choice.kept_screens(rows, metric)
+        self._kept: dict[str, screens.Screen] = {}
+        self._building = threading.Lock()
 
     def nearest(self, queries: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+        shape = len(queries), k
+        lists = Lists(np.full(shape, np.inf), np.zeros(shape, np.intp), np.zeros(shape[0], np.intp))
+        name, is_large = self._screen_for(queries), self._is_large(queries)
         # BLAS's idle threads spin, which would take the cores from the search's own.
-        with threads.single_threaded_blas() if len(queries) > 1 else nullcontext():
-            return self._search(queries, k, progress)
+        crowded = is_large or (name == "sketch" and len(queries) > 1)
+        with threads.single_threaded_blas() if crowded else nullcontext():
+            if is_large and (short := self._short_sketcher(queries, k)):
+                make = partial(screens.ProjectedScreen, sketcher=short)
+                self._in_parts(make, 8 * short.width * len(self.rows), queries, lists, progress)
+            elif name in self._keeps:
+                self._fill(self._kept_screen(name), queries, lists, progress)
+            else:
+                nbytes = choice.screen_bytes(self.rows, name)
+                self._in_parts(SCREENS[name], nbytes, queries, lists, progress)
+        return Neighbours(lists.distances, lists.found)
 
-    def _search(self, queries: np.ndarray, k: int, progress: Progress) -> Neighbours:
-        keys, found = np.full((len(queries), k), np.inf), np.zeros((len(queries), k), np.intp)
-        offered = np.zeros(len(queries), np.intp)
+    def _screen_for(self, queries: np.ndarray) -> str:
+        name = choice.screen_for(self.rows, self.metric, queries.dtype)
+        if len(queries) >= screens.FEW_QUERIES:
+            return name
+        # Pixels are as small as any screen of them, and building one takes longer than it saves.
+        return name if name in self._keeps and self.rows.dtype != np.uint8 else "none"
 
-        def fill(screen: screens.Screen, block: screens.Rows) -> None:
-            lists = keys[block], found[block], offered[block]
-            screen.fill(
-                kernels.Search(self.rows, kernels.frozen(queries[block]), self.metric, *lists)
-            )
-            if not isinstance(block, slice):  # picked by number, so those were copies
-                keys[block], found[block], offered[block] = lists
-
-        screen_of, bytes_per_row = self._plan(queries, k)
-        size = len(self.rows)
-        for rows in threads.slices(
-            size, PART_BYTES // bytes_per_row + 1 if bytes_per_row else size
-        ):
-            screen = screen_of(rows)
-            share = part(progress, rows.start / size, rows.stop / size)
-            threads.run_all(partial(fill, screen), screen.blocks(queries, size), share)
-        return Neighbours(np.sqrt(keys, out=keys) if self.metric == kernels.L2 else keys, found)
-
-    def _plan(self, queries: np.ndarray, k: int) -> tuple[ScreenOf, int]:
-        """The quickest kind of screen for this search, and its memory per training row."""
+    def _is_large(self, queries: np.ndarray) -> bool:
+        """Whether the search could repay projecting its rows and queries."""
         (size, width), count = self.rows.shape, len(queries)
-        pixels = self.rows.dtype == queries.dtype == np.uint8 and width <= kernels.WIDEST_BYTES
-        sketch_bytes = 4 * width + 20
-        fits = size * sketch_bytes <= PART_BYTES
-        if self.metric == kernels.L1 or (count < FEW_QUERIES and (pixels or not fits)):
-            return lambda rows: screens.Screen(), 0
-        large = size * count / (size + count) > 1200 and size > 8000
-        if large and 256 <= width <= 16_384 and (short := self._short_sketcher(queries, k)):
-            return partial(screens.ProjectedScreen, self.rows, sketcher=short), 8 * short.width
-        if pixels and width > 96:
-            return partial(screens.ByteScreen, self.rows, metric=self.metric), 16
-        if not fits:
-            sketcher = Sketcher(self.rows, self.metric)
-            return partial(screens.SketchScreen, self.rows, sketcher=sketcher), sketch_bytes
-        return lambda rows: self._whole_sketch, 0
-
-    @cached_property
-    def _whole_sketch(self) -> screens.Screen:
-        """Kept, so that a trained model answers further queries at once."""
-        with threads.single_threaded_blas():
-            sketcher = Sketcher(self.rows, self.metric)
-            return screens.SketchScreen(self.rows, slice(0, len(self.rows)), sketcher)
+        many = size > 15_000 and size * count / (size + count) > 2000
+        return many and 256 <= width <= 16_384 and self.metric != "l1"
 
     def _short_sketcher(self, queries: np.ndarray, k: int) -> Sketcher | None:
         """A projection, if on a sample it rules out most rows. On noise it does not."""
-        sketcher = Sketcher(self.rows, self.metric, axes=round(2.6 * self.rows.shape[1] ** 0.5))
+        axes = round(2.6 * self.rows.shape[1] ** 0.5)
+        sketcher = Sketcher(self.rows, sums.CODES[self.metric], axes)
         rows, probes = spread(self.rows[1:], 1024), spread(queries, 32)
-        trial = TunedSearch(rows, list(kernels.CODES)[self.metric])
+        trial = TunedSearch(rows, self.metric, thread_count=1)
         reach = trial.nearest(probes, -(-k * len(rows) // len(self.rows))).distances[:, -1]
-        limit = sketcher.scale * (reach**2 if self.metric == kernels.L2 else reach)
+        limit = sketcher.scale * (reach**2 if self.metric == "l2" else reach)
         passing = np.mean(sketcher.sketch(rows) @ sketcher.sketch_queries(probes) <= limit)
-        return sketcher if passing < 0.15 else None
+        return sketcher if passing < MOST_PASSING else None
+
+    def _kept_screen(self, name: str) -> screens.Screen:
+        if name not in self._kept:
+            with self._building:
+                if name not in self._kept:  # another thread may have been building it
+                    self._kept[name] = SCREENS[name](self._part(slice(0, len(self.rows))))
+        return self._kept[name]
+
+    def _in_parts(
+        self, make: MakeScreen, nbytes: int, queries: np.ndarray, lists: Lists, progress: Progress
+    ) -> None:
+        size = len(self.rows)
+        for rows in threads.slices(size, size * choice.PART_BYTES // nbytes + 1):
+            share = part(progress, rows.start / size, rows.stop / size)
+            self._fill(make(self._part(rows)), queries, lists, share)
+
+    def _part(self, rows: slice) -> screens.Part:
+        return screens.Part(self.rows[rows], rows.start, sums.CODES[self.metric], self.thread_count)
+
+    def _fill(
+        self, screen: screens.Screen, queries: np.ndarray, lists: Lists, progress: Progress
+    ) -> None:
+        def fill(block: screens.Rows) -> None:
+            own = Lists(lists.distances[block], lists.found[block], lists.offered[block])
+            screen.fill(queries[block], own)
+            if not isinstance(block, slice):  # picked by number, so those were copies
+                lists.distances[block], lists.found[block], lists.offered[block] = own
+
+        if len(queries) == 1:  # the commonest call, and too short to share out or to report on
+            screen.fill(queries, lists)
+        else:
+            threads.run_all(fill, screen.blocks(queries), self.thread_count, progress)

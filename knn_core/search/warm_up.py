@@ -1,11 +1,17 @@
-"""Compile the kernels ahead of need. `python -m knn_core.search.warm_up` fills Numba's cache."""
+"""Load and compile the tuned search. `python -m knn_core.search.warm_up` fills Numba's cache."""
 
+import logging
 import subprocess
 import sys
 import threading
+from functools import cache
 from pathlib import Path
+from typing import TYPE_CHECKING
 
 import numpy as np
+
+if TYPE_CHECKING:
+    from knn_core.search.tuned import TunedSearch
 
 _started = threading.Lock()  # taken once, and never given back
 _finished = threading.Event()
@@ -33,14 +39,31 @@ def _warm_up_gently() -> None:
         _finished.set()
 
 
+@cache
+def tuned_search() -> "type[TunedSearch] | None":
+    """The tuned search, or None if Numba or ONNX Runtime is missing or does not work here."""
+    try:
+        from knn_core.search import sums, tuned
+
+        sums.squares(np.ones((1, sums.LANES)))
+    except Exception as error:  # a compiler or a binary library can fail in any way
+        logging.getLogger(__name__).warning(
+            "The tuned search cannot load (%s). The plain one gives the same answers, more slowly.",
+            error,
+        )
+        return None
+    return tuned.TunedSearch
+
+
 def warm_up() -> None:
     """Run every kernel once on each type of row that the datasets and features produce."""
-    from knn_core.search.tuned import TunedSearch
-
-    for dtype, width in ((np.uint8, 8), (np.uint8, 128), (np.float32, 8), (np.float64, 8)):
-        rows = np.eye(16, width, dtype=dtype)
-        for metric in ("l2", "l1", "cosine"):
-            TunedSearch(rows, metric).nearest(rows, 2)
+    if not (search := tuned_search()):
+        return
+    for dtype in (np.uint8, np.float32, np.float64):
+        for rows in (np.eye(16, 8, dtype=dtype), np.eye(16, 1024, dtype=dtype)):
+            for metric in ("l2", "l1", "cosine"):
+                search(rows, metric).nearest(rows, 2)
+                search(rows, metric).nearest(rows[:1], 2)
 
 
 if __name__ == "__main__":
