@@ -3,9 +3,11 @@
 It asks the package index, through uv, and installs nothing.
 """
 
+import os
 import re
 import subprocess
 import sys
+from itertools import product
 from pathlib import Path
 
 PLATFORMS = {
@@ -15,34 +17,37 @@ PLATFORMS = {
     "Mac, Apple silicon": "aarch64-apple-darwin",
     "Mac, Intel": "x86_64-apple-darwin",
 }
+OLDEST_MACOS = "14.0"
 PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
 ACCELERATORS = {"numba", "onnx", "onnxruntime"}
 
 
-def resolve(platform, python):
-    """The names of the packages that would be installed there, or None if some have no wheel."""
+def resolve(platform, python, *options):
+    """The version of each package that would be installed there; none if resolving fails."""
     command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--quiet"]
-    options = ["--only-binary=:all:", "--python-platform", platform, "--python-version", python]
+    place = ["--python-platform", platform, "--python-version", python, "--no-python-downloads"]
     result = subprocess.run(
-        [*command, *options, "--no-python-downloads"],
+        [*command, *place, *options],
         cwd=Path(__file__).parents[1],
+        env=os.environ | {"MACOSX_DEPLOYMENT_TARGET": OLDEST_MACOS},
         stdout=subprocess.PIPE,
         text=True,
     )
-    return None if result.returncode else set(re.findall(r"(?m)^([\w.-]+)==", result.stdout))
+    return dict(re.findall(r"(?m)^([\w.-]+)==(\S+)", result.stdout))
 
 
 def main():
     failed = False
-    for title, platform in PLATFORMS.items():
-        for python in PYTHONS:
-            if packages := resolve(platform, python):
-                search = "tuned" if packages >= ACCELERATORS else "plain"
-                print(f"{title}, Python {python}: wheels, {search} search", flush=True)
-            else:
-                print(f"{title}, Python {python}: FAILED", flush=True)
-                failed = True
-    sys.exit(failed)
+    for (title, platform), python in product(PLATFORMS.items(), PYTHONS):
+        # Left alone, pip prefers a newer version to an older one's wheel, and builds it.
+        usual, wheels = resolve(platform, python), resolve(platform, python, "--only-binary=:all:")
+        if usual and usual == wheels:
+            verdict = f"wheels, {'tuned' if set(wheels) >= ACCELERATORS else 'plain'} search"
+        else:
+            others = [f"{n} {version}" for n, version in usual.items() if wheels.get(n) != version]
+            verdict, failed = f"FAILED: {', '.join(others) if wheels else 'see above'}", True
+        print(f"{title}, Python {python}: {verdict}", flush=True)
+    sys.exit(1 if failed else 0)
 
 
 if __name__ == "__main__":
