@@ -11,3 +11,5 @@ from .knn.models import KNearestNeighborRegressor as KNearestNeighborRegressor
 from .scores import accuracy_by_k as accuracy_by_k
 from .scores import cross_validate as cross_validate
 from .scores import error_by_k as error_by_k
+
+__version__: str

@@ -4,6 +4,7 @@ import argparse
 import sys
 from pathlib import Path
 
+from knn_core import __version__
 from knn_core.data import catalog
 from knn_core.errors import InputError
 from knn_ui.fetching import fetch_all
@@ -17,6 +18,7 @@ def main() -> None:
         prog="knn-dashboard",
         description="Start the dashboard. Options such as --server.port 8600 go on to Streamlit.",
     )
+    parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command")
     checking = commands.add_parser("check", help="check your own CS231n k_nearest_neighbor.py")
     checking.add_argument("file", type=Path)
@@ -31,7 +33,9 @@ def main() -> None:
         "with, or of all",
     )
     arguments = sys.argv[1:]
-    if not arguments or (arguments[0].startswith("--") and arguments[0] != "--help"):
+    if not arguments or (
+        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
+    ):
         from streamlit.web import cli
 
         cli.main(["run", str(APP / "dashboard.py"), *arguments], prog_name="streamlit")
