@@ -22,7 +22,8 @@ IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [aria-busy=true]')
     && [...document.querySelectorAll('.st-key-scene')].every(s => s.querySelector('[data-k]'))"""
 
-expect.set_options(timeout=int(os.environ.get("T", 40_000)))
+PATIENCE_MS = 1000 * int(os.environ.get("KNN_TEST_SECONDS", 40))  # for anything on a page
+expect.set_options(timeout=PATIENCE_MS)
 
 
 class Server(NamedTuple):
@@ -70,7 +71,7 @@ class Visitor:
     def __init__(self, browser: Browser, server: Server, **options: Any) -> None:
         options.setdefault("viewport", {"width": 1280, "height": 720})
         self.url, self.page = server.url, browser.new_context(**options).new_page()
-        self.page.set_default_timeout(60_000)
+        self.page.set_default_timeout(PATIENCE_MS)
         self.main = self.page.get_by_test_id("stMain")
         self.script_errors: list[str] = []
         self.page.on("pageerror", lambda error: self.script_errors.append(error.stack or ""))

@@ -27,7 +27,7 @@ def begin(page: str) -> None:
     changed_here = state.pop("link changed", False) and same_page  # the address may lag behind
     # Our addresses always name k, so an empty one comes from the menu, which keeps the settings.
     if address and not changed_here:
-        state["view"] = address
+        state["link view"] = address
     state["link fresh"] = "link page" not in state
     state["link page"] = page
     _view().setdefault("k", str(USUAL_K))
@@ -109,7 +109,7 @@ def _refuse(name: str, shown: object) -> None:
 
 
 def _view() -> dict[str, str]:
-    return st.session_state.setdefault("view", {})
+    return st.session_state.setdefault("link view", {})
 
 
 def _write(name: str, value: object) -> bool:
