@@ -60,6 +60,7 @@ class Dataset:
     origin_test: np.ndarray = field(default_factory=_no_rows)
     encoding: Encoding | None = None  # of gaps and categories, fitted to these training rows
     unlabelled: Queries | None = None  # test rows that came without labels
+    reading: dict[str, object] = field(default_factory=dict)  # the arguments that read its file so
     # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
     identity: Hashable = field(init=False, default_factory=object)
 

@@ -29,6 +29,7 @@ class Examples:
     notes: list[str] = field(default_factory=list)
     records: Records | None = None  # one entry per row of X
     unlabelled: Queries | None = None
+    reading: dict[str, object] = field(default_factory=dict)  # see `Dataset`
 
     def with_test(self, test: "Examples") -> "Examples":
         if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
@@ -43,6 +44,7 @@ class Examples:
             labels=np.concatenate([self.labels[kept], test.labels]),
             is_test=np.arange(kept.stop + len(test.X)) >= kept.stop,
             notes=self.notes + [f"Test file: {note}" for note in test.notes],
+            reading={"test": "test.npz"},
         )
 
 
@@ -93,6 +95,7 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
         origin_train=train,
         origin_test=test,
         unlabelled=examples.unlabelled,
+        reading=examples.reading | ({"seed": seed} if seed else {}),
     )
     if X.shape[1] or not examples.records:
         return data

@@ -54,9 +54,10 @@ def read_images(
         examples = _labelled(files, part(progress, 0, middle))
     if test is not None:
         with image_files.opened(test) as files:
-            examples = _with_test_file(examples, files, part(progress, middle, 1))
-    name = Path(source).resolve().name if isinstance(source, str | os.PathLike) else "images"
-    return as_dataset(examples, name, False, seed)
+            examples = _with_test_file(
+                examples, files, part(progress, middle, 1), _name(test, "test.zip")
+            )
+    return as_dataset(examples, _name(source, "images.zip"), False, seed)
 
 
 def read_folders(
@@ -98,6 +99,10 @@ def read_pictures(
     return Queries(batch.records, batch.X)
 
 
+def _name(source: Source, otherwise: str) -> str:
+    return Path(source).absolute().name if isinstance(source, str | os.PathLike) else otherwise
+
+
 def _to_predict(sources: Sequence, stack: ExitStack) -> Files:
     files: Files = {}
     for number, given in enumerate(sources, 1):
@@ -136,11 +141,14 @@ def _labelled(files: Files, progress: Progress) -> Examples:
     return examples
 
 
-def _with_test_file(training: Examples, files: Files, progress: Progress) -> Examples:
+def _with_test_file(
+    training: Examples, files: Files, progress: Progress, name: str = "test.zip"
+) -> Examples:
     places = _places(files, {str(label) for label in training.labels})
     if not (_having(files, places, Role.TEST) or _having(files, places, Role.PREDICT)):
         raise InputError("The test file has no test images. Pack them in one folder per class.")
-    return _joined(training, files, places, progress, "Test file: ")
+    both = _joined(training, files, places, progress, "Test file: ")
+    return replace(both, reading={"test": name})
 
 
 def _joined(

@@ -30,6 +30,7 @@ class Sheet:
         usual_decimal: str | None = None,
     ) -> None:
         self.options, self._known, self._usual_decimal = options, known, usual_decimal
+        self.chosen_options = {n: v for n, v in options._asdict().items() if v is not None}
         self.nominal: list[str] = []  # the columns that the file says are no amounts
         self.sheets: list[str] = []  # of a workbook
         self.declared: dict[str, str] = {}  # the roles that the file itself gives to columns

@@ -4,6 +4,7 @@ import math
 import re
 import warnings
 from collections.abc import Iterable, Mapping, Sequence
+from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
 
@@ -27,6 +28,7 @@ from knn_core.errors import InputError, check_choice
 
 SAMPLE_ROWS = 2000  # roles are proposed from this many
 PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
+CHOSEN = "your choice"  # why a column has its role
 
 
 def read_table(
@@ -186,7 +188,7 @@ class Table(Sheet):
             if kind == "target" and name not in names:
                 raise InputError(f"Both “{names[0]}” and “{name}” are the target. Choose one.")
             if name not in names and kind != roles[name].kind:
-                roles[name] = Role(kind, "your choice")
+                roles[name] = Role(kind, CHOSEN)
         return roles
 
     def feature_role(self, name: str) -> str:
@@ -278,7 +280,15 @@ class Table(Sheet):
             records,
             unlabelled,
         )
-        return as_dataset(examples, name, regression, seed)
+        reading: dict[str, object] = {"target": target, **self.chosen_options}
+        if chosen := {n: role.kind for n, role in roles.items() if role.why == CHOSEN}:
+            reading["roles"] = chosen
+        if self.is_amount(roles) != (regression, True):
+            reading["regression"] = regression
+        if test is not None:
+            is_named = isinstance(test[0], str | Path)
+            reading["test"] = Path(str(test[0])).name if is_named else f"test{Path(name).suffix}"
+        return as_dataset(replace(examples, reading=reading), name, regression, seed)
 
     def _naming_order(self, name: str) -> tuple[bool, int]:
         return is_numeric(self.sample[name]), -len(self.sample[name].counts)
