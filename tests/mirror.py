@@ -22,8 +22,8 @@ from knn_ui import launcher
 PIXELS = np.random.default_rng(0).integers(0, 256, (4, 3072), dtype=np.uint8)
 
 
-def batch(protocol=2):
-    return pickle.dumps({"data": PIXELS, "labels": [0, 1, 2, 9]}, protocol)
+def batch(protocol=2, pixels=PIXELS):
+    return pickle.dumps({"data": pixels, "labels": [0, 1, 2, 9]}, protocol)
 
 
 def archive(**members):
@@ -45,7 +45,13 @@ ARCHIVE = archive()
 class Mirror(BaseHTTPRequestHandler):
     def do_GET(self):
         body = b"<html>Sorry</html>" if self.path == "/html" else ARCHIVE
-        self.send_response(404 if self.path == "/gone" else 200)
+        self.server.asked.append(self.path)
+        statuses = {
+            "/gone": 404,
+            "/busy-once": 503 if self.server.asked.count(self.path) == 1 else 200,
+            "/no-libraries": 200 if "knn-dashboard/" in self.headers["User-Agent"] else 403,
+        }
+        self.send_response(statuses.get(self.path, 200))
         self.send_header("Content-Length", str(len(body)))
         self.end_headers()
         self.wfile.write(body[: len(body) // 2])
@@ -61,6 +67,7 @@ class Mirror(BaseHTTPRequestHandler):
 @contextmanager
 def mirror():
     with ThreadingHTTPServer(("127.0.0.1", 0), Mirror) as server:
+        server.asked = []
         threading.Thread(target=server.serve_forever, args=(0.01,), daemon=True).start()
         yield f"http://127.0.0.1:{server.server_port}"
         server.shutdown()

@@ -24,7 +24,7 @@ def folder(tmp_path, monkeypatch):
 
 
 def unpacked(folder, content):
-    (folder / "cifar-10-batches-py").mkdir()
+    (folder / "cifar-10-batches-py").mkdir(parents=True)
     for name in cifar.BATCHES:
         (folder / "cifar-10-batches-py" / name).write_bytes(content)
     return folder / "cifar-10-batches-py"
@@ -68,8 +68,10 @@ def test_impossible_sizes_and_names():
 
 
 @pytest.mark.parametrize("protocol", [2, 4, 5])
-def test_an_unpacked_folder(folder, protocol):
-    unpacked(folder, batch(protocol))
+@pytest.mark.parametrize("order", ["C", "F"])
+@pytest.mark.parametrize("place", ["", "cifar-10-batches-py-target"])  # the second is Keras's
+def test_an_unpacked_folder(folder, protocol, order, place):
+    unpacked(folder / place, batch(protocol, PIXELS.copy(order)))
     data = load_dataset("cifar10")
     assert data.X_train.shape == (20, 3072)
     assert data.X_test[1].reshape(data.image_shape)[0, 2].tolist() == PIXELS[1, 2::1024].tolist()
@@ -92,15 +94,30 @@ def test_a_pickle_runs_no_code(folder):
     assert not (folder / "ran").exists()
 
 
-@pytest.mark.parametrize("content", [b"", b"<html>", batch()[:999], pickle.dumps([1])])
+OTHER_PIXELS = [PIXELS.reshape(4, 32, 32, 3), PIXELS.T, PIXELS.view(np.int8), PIXELS / 255]
+
+
+@pytest.mark.parametrize(
+    "content",
+    [b"", b"<html>", batch()[:999], pickle.dumps([1]), *(batch(4, p) for p in OTHER_PIXELS)],
+    ids=range(8),
+)
 def test_a_damaged_batch_is_named(folder, content):
     (unpacked(folder, batch()) / "data_batch_3").write_bytes(content)
     with pytest.raises(InputError, match=r"data_batch_3.* damaged"):
         load_dataset("cifar10")
 
 
-def test_idx_files_packed_unpacked_and_damaged(folder):
-    (home := folder / "fashion-mnist").mkdir()
+@pytest.mark.parametrize(
+    "name, place",
+    [
+        ("fashion-mnist", "fashion-mnist"),
+        ("fashion-mnist", "FashionMNIST/raw"),
+        ("mnist", "MNIST/raw"),
+    ],
+)
+def test_idx_files_packed_unpacked_and_damaged(folder, name, place):
+    (home := folder / place).mkdir(parents=True)
     images = np.array([2051, 2, 28, 28], ">u4").tobytes() + bytes(1568)
     labels = np.array([2049, 2], ">u4").tobytes() + bytes([9, 1])
     (home / "train-images-idx3-ubyte").write_bytes(images)
@@ -108,11 +125,11 @@ def test_idx_files_packed_unpacked_and_damaged(folder):
     (home / "t10k-labels-idx1-ubyte.gz").write_bytes(gzip.compress(labels))
     (home / "t10k-images-idx3-ubyte.gz").write_bytes(gzip.compress(images[:-1]))
     with pytest.raises(InputError, match=r"t10k-images.* damaged"):
-        load_dataset("fashion-mnist")
+        load_dataset(name)
     (home / "t10k-images-idx3-ubyte.gz").write_bytes(gzip.compress(images))
-    data = load_dataset("fashion-mnist")
-    assert [data.class_names[y] for y in data.y_test] == ["Ankle boot", "Trouser"]
-    assert data.digit_style is None
+    data = load_dataset(name)
+    expected = (["9", "1"], "mnist") if name == "mnist" else (["Ankle boot", "Trouser"], None)
+    assert ([data.class_names[y] for y in data.y_test], data.digit_style) == expected
 
 
 @pytest.fixture
@@ -124,6 +141,7 @@ def mirrors(monkeypatch):
             source = mirrored(catalog.SOURCES["cifar10"], [f"{address}/{path}" for path in paths])
             monkeypatch.setitem(catalog.SOURCES, "cifar10", source)
             monkeypatch.setattr(download, "TIMEOUT_SECONDS", timeout)
+            monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
 
         yield use
 
@@ -144,6 +162,14 @@ def test_a_failed_download_leaves_nothing(folder, mirrors, path, cause):
         catalog.fetch("cifar10")
     assert str(folder / "cifar-10-python.tar.gz") in str(error.value)
     assert not list(folder.iterdir())
+
+
+@pytest.mark.parametrize("path", ["busy-once", "no-libraries"])
+def test_a_download_names_itself_retries_and_has_the_usual_mode(folder, mirrors, path):
+    mirrors(path, timeout=20)
+    catalog.fetch("cifar10")
+    (usual := folder / "usual").touch()
+    assert (folder / "cifar-10-python.tar.gz").stat().st_mode == usual.stat().st_mode
 
 
 def test_two_downloads_at_once(folder, mirrors):

@@ -45,7 +45,19 @@ def fetch(name: str, progress: Progress = silent) -> None:
 
 
 def load_dataset(name: str) -> Dataset:
-    """A named dataset, read once and then shared. This never downloads."""
+    """A named dataset, read once and then shared. This never downloads.
+
+    Parameters
+    ----------
+    name : a key of `SOURCES`. "optdigits", "mnist-sample", "handwriting", "wine" and "penguins"
+        are bundled; `knn-dashboard fetch` gets "cifar10", "mnist" and "fashion-mnist".
+
+    Examples
+    --------
+    >>> data = load_dataset("optdigits")
+    >>> data.X_train.shape, data.image_shape
+    ((3823, 64), (8, 8))
+    """
     if missing := missing_files(name):
         raise InputError(
             f"{SOURCES[name].title} is not on this computer yet. Run `knn-dashboard fetch {name}`. "
@@ -113,19 +125,22 @@ def _cifar10(folder: Path) -> Dataset:
 
 
 def _idx_files(
-    name: str, mirrors: list[str], *sizes_and_sums: tuple[int, str]
+    name: str, torchvision_name: str, mirrors: list[str], *sizes_and_sums: tuple[int, str]
 ) -> tuple[RemoteFile, ...]:
     stems = [
         f"{split}-{kind}-ubyte"
         for split in ("train", "t10k")
         for kind in ("images-idx3", "labels-idx1")
     ]
-    return tuple(
-        RemoteFile(
-            f"{name}/{stem}.gz", f"{name}/{stem}", size, sha256, [f"{m}{stem}.gz" for m in mirrors]
+    files = []
+    for stem, (size, sha256) in zip(stems, sizes_and_sums, strict=True):
+        theirs = f"{torchvision_name}/raw/{stem}"
+        copies, urls = (
+            [f"{name}/{stem}", theirs, f"{theirs}.gz"],
+            [f"{m}{stem}.gz" for m in mirrors],
         )
-        for stem, (size, sha256) in zip(stems, sizes_and_sums, strict=True)
-    )
+        files.append(RemoteFile(f"{name}/{stem}.gz", copies, size, sha256, urls))
+    return tuple(files)
 
 
 MNIST_CREDIT = "Y. LeCun, C. Cortes and C. Burges, CC BY-SA 3.0"
@@ -150,7 +165,11 @@ SOURCES = {
         (
             RemoteFile(
                 "cifar-10-python.tar.gz",
-                "cifar-10-batches-py",
+                [
+                    "cifar-10-batches-py",
+                    "cifar-10-batches-py-target/cifar-10-batches-py",  # as Keras unpacks it
+                    "cifar-10-batches-py-target",
+                ],
                 170_498_071,
                 "6d958be074577803d12ecdefd02955f39262c83c16fe9348329d7fe0b5c001ce",
                 [
@@ -168,6 +187,7 @@ SOURCES = {
         partial(_mnist_like, "mnist", DIGITS),
         _idx_files(
             "mnist",
+            "MNIST",
             [
                 "https://ossci-datasets.s3.amazonaws.com/mnist/",
                 "https://storage.googleapis.com/cvdf-datasets/mnist/",
@@ -184,7 +204,11 @@ SOURCES = {
         partial(_mnist_like, "fashion-mnist", CLOTHES),
         _idx_files(
             "fashion-mnist",
-            ["http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/"],
+            "FashionMNIST",
+            [
+                "http://fashion-mnist.s3-website.eu-central-1.amazonaws.com/",
+                "https://storage.googleapis.com/tensorflow/tf-keras-datasets/",
+            ],
             (26_400_000, "3aede38d61863908ad78613f6a32ed271626dd12800ba2636569512369268a84"),
             (30_000, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"),
             (4_400_000, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"),

@@ -48,21 +48,33 @@ def _read_archive(path: Path) -> list[Batch]:
 def _read_batch(file: IO[bytes]) -> Batch:
     loaded = _DataOnlyUnpickler(file, encoding="bytes").load()
     batch = {key.decode() if isinstance(key, bytes) else key: item for key, item in loaded.items()}
-    pixels, y = np.frombuffer(batch["data"].content, np.uint8), np.array(batch["labels"], np.int64)
-    if y.ndim != 1 or len(pixels) != 3072 * len(y) or y.min() < 0 or y.max() > 9:
+    pixels, y = batch["data"].as_bytes(), np.array(batch["labels"], np.int64)
+    if y.ndim != 1 or pixels.shape != (len(y), 3072) or y.min() < 0 or y.max() > 9:
         raise ValueError("it does not hold 32x32 colour images with labels from 0 to 9")
     red, green, blue = pixels.reshape(-1, 3, 1024).swapaxes(0, 1)
     return np.stack([red, green, blue], axis=-1).reshape(-1, 3072), y
 
 
 class _Inert:
-    """Stands in for NumPy's classes while unpickling, and only keeps an array's bytes."""
+    """Stands in for NumPy's classes while unpickling, and only keeps what they were given."""
 
     def __init__(self, *arguments: Any) -> None:
-        self.content = arguments[0]
+        self.arguments = arguments
+        self.state: Any = None
 
-    def __setstate__(self, state: tuple[Any, ...]) -> None:
-        self.content = state[-1]
+    def __setstate__(self, state: Any) -> None:
+        self.state = state
+
+    def as_bytes(self) -> np.ndarray:
+        """The array that it stands for, which must be of uint8."""
+        if self.state:
+            _, shape, dtype, is_fortran, content = self.state
+            order: Any = "F" if is_fortran else "C"
+        else:  # pickle's protocol 5
+            content, dtype, shape, order = self.arguments
+        if dtype.arguments[0] not in ("u1", b"u1"):
+            raise ValueError("its pixels are not bytes from 0 to 255")
+        return np.frombuffer(content, np.uint8).reshape(shape, order=order)
 
 
 class _DataOnlyUnpickler(pickle.Unpickler):

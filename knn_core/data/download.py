@@ -1,24 +1,29 @@
 """Downloads. A file takes its final name only once its checksum is right."""
 
+import time
 from dataclasses import dataclass
 from pathlib import Path
 
+from knn_core import __version__
 from knn_core.errors import InputError
 from knn_core.progress import Progress, part
 
 TIMEOUT_SECONDS = 20
+ROUNDS, PAUSE_SECONDS = 2, 1  # a mirror that was busy or broke off gets another try
+HEADERS = {"User-Agent": f"knn-dashboard/{__version__}"}  # some refuse a library's own name
+BUSY = {408, 429, 500, 502, 503, 504}
 
 
 @dataclass(frozen=True)
 class RemoteFile:
     path: str  # within the data folder
-    unpacked: str  # what a user may have there instead
+    copies: list[str]  # what a user may have there instead: unpacked, or from another library
     size: int  # roughly, in bytes: for the progress bar
     sha256: str
     mirrors: list[str]
 
     def find(self, folder: Path) -> Path | None:
-        places = (folder / self.unpacked, folder / self.path)
+        places = (folder / name for name in (*self.copies, self.path))
         return next((place for place in places if place.exists()), None)
 
 
@@ -45,24 +50,22 @@ def fetch(files: list[RemoteFile], folder: Path, progress: Progress) -> None:
 
 def _try_mirrors(file: RemoteFile, target: Path, progress: Progress) -> list[str]:
     """Nothing if a mirror delivered the file; otherwise what went wrong at each."""
-    import pooch
     import requests
 
-    pooch.get_logger().setLevel("WARNING")
-    failures = []
-    for url in file.mirrors:
-        host = url.split("/")[2]
-        downloader = pooch.HTTPDownloader(
-            progressbar=_Bar(file.size, progress), chunk_size=1 << 16, timeout=TIMEOUT_SECONDS
-        )
+    failures, waiting = {}, [(url, 1) for url in file.mirrors]
+    while waiting:
+        url, attempt = waiting.pop(0)
+        if attempt > 1:
+            time.sleep(PAUSE_SECONDS)
         try:
-            pooch.retrieve(url, file.sha256, target.name, target.parent, downloader=downloader)
+            _download(url, file, target, progress)
         except requests.HTTPError as error:
-            failures.append(f"{host} answered {str(error).partition(' for url')[0]}")
+            failures[url] = f"answered {str(error).partition(' for url')[0]}"
+            may_pass = error.response is not None and error.response.status_code in BUSY
         except requests.RequestException:
-            failures.append(f"{host} could not be reached or broke off")
+            failures[url], may_pass = "could not be reached or broke off", True
         except ValueError:
-            failures.append(f"{host} sent something else (wrong checksum)")
+            failures[url], may_pass = "sent something else (wrong checksum)", False
         except OSError as error:
             raise InputError(
                 f"Cannot save files in `{target.parent}`: {error.strerror or error}. "
@@ -70,7 +73,24 @@ def _try_mirrors(file: RemoteFile, target: Path, progress: Progress) -> list[str
             ) from None
         else:
             return []
-    return failures
+        if may_pass and attempt < ROUNDS:
+            waiting.append((url, attempt + 1))
+    return [f"{url.split('/')[2]} {failure}" for url, failure in failures.items()]
+
+
+def _download(url: str, file: RemoteFile, target: Path, progress: Progress) -> None:
+    import pooch
+
+    pooch.get_logger().setLevel("WARNING")
+    bar = _Bar(file.size, progress)
+    http = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS, headers=HEADERS)
+
+    def save(url: str, temporary: str, registry: object) -> None:
+        Path(temporary).unlink()  # only its owner may read it; made anew, it has the usual mode
+        Path(temporary).touch(exist_ok=False)
+        http(url, temporary, registry)
+
+    pooch.retrieve(url, file.sha256, target.name, target.parent, downloader=save)
 
 
 @dataclass
