@@ -84,6 +84,9 @@ class Scheduler:
 
     def submit(self, job: Job) -> Job:
         """Queue the job or, if one with its key is on its way already, give that one."""
+        if job.cost.bytes > BUDGET:
+            job.future.set_exception(_too_large(job.cost))
+            return job
         with self._lock:
             if job.key not in self._jobs:
                 self._jobs[job.key] = job

@@ -1,0 +1,40 @@
+"""The lecturer's folder."""
+
+import pytest
+
+from knn_core import InputError
+from knn_core.data import course
+
+ROWS = "size,kind,colour\n" + "".join(f"{n * n},{'ab'[n % 2]},{'xyz'[n % 3]}\n" for n in range(30))
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("KNN_COURSE_DIR", str(tmp_path))
+    for name in ("things.csv", "more.csv", "README.md", ".DS_Store"):
+        (tmp_path / name).write_text(ROWS)
+    return tmp_path
+
+
+def test_the_lecturers_target_and_test_set_are_used(folder):
+    before = course.version(folder / "things.csv")
+    (folder / "course.toml").write_text('["things.csv"]\ntarget = "kind"\ntest = "more.csv"')
+    [path] = course.files().values()
+    data = course.read(path)
+    assert (data.target_name, len(data.X_train), len(data.X_test)) == ("kind", 30, 30)
+    assert course.version(path) != before
+
+
+@pytest.mark.parametrize(
+    "settings, message",
+    [
+        ('["things.csv"\n', "cannot be read"),
+        ('[things.csv]\ntarget = "kind"', "in quotes"),
+        ('["things.csv"]\ntraget = "kind"', "option “traget”. Use: target"),
+        ('["things.csv"]\ntarget = "weight"', "things.csv: .*weight.*course.toml"),
+    ],
+)
+def test_a_slip_in_the_settings_is_named(folder, settings, message):
+    (folder / "course.toml").write_text(settings)
+    with pytest.raises(InputError, match=message):
+        course.read(course.files()["things.csv"])
