@@ -8,7 +8,8 @@ import streamlit as st
 from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.features.kinds import KINDS
-from knn_ui.controls import live, model, scoring, sidebar, widgets
+from knn_core.teaching.recipes import ours, scikit
+from knn_ui.controls import code, live, model, scoring, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.views import choose_k
 
@@ -69,7 +70,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
     judged = scoring.choose(run.source)
     with_training = widgets.toggle("Training rows too", "training")
     question = choose_k.Question(tuple(runs.items()), judged, folds, with_training)
-    live.k_slider(largest := question.largest_k)
+    k = live.k_slider(largest := question.largest_k)
 
     cost = sum((costs.neighbours(other, largest) for other in runs.values()), costs.FREE)
     if with_training:
@@ -81,4 +82,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
 
 for variant in runs.values():
     model.prepare(variant)
-live.show(("curves", question.key), partial(choose_k.draw, question), cost, run.memo)
+actions = code.action(question.at(k), ours.scores, scikit.scores)
+live.show(
+    ("curves", question.key), partial(choose_k.draw, question), cost, run.memo, actions=actions
+)

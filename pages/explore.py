@@ -2,8 +2,10 @@
 
 import streamlit as st
 
+from knn_core.teaching.recipes import ours, scikit
+from knn_core.teaching.recipes.view import View
 from knn_ui import frame
-from knn_ui.controls import live, sidebar, widgets
+from knn_ui.controls import code, live, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import explore
@@ -27,9 +29,12 @@ with frame.beside_title(), st.container(horizontal=True, vertical_alignment="bot
         across = widgets.menu("Across", "across", names)
         up = widgets.menu("Up", "up", names, len(names) - 1 if source.is_regression else 1)
 
+actions = code.action(View(run), ours.counts, scikit.counts)
 if source.image_shape:
     key = "images", run.key, count, shuffle
-    live.show(key, lambda _: explore.images(run, count, shuffle), cost, run.memo, "Averaging")
+    live.show(
+        key, lambda _: explore.images(run, count, shuffle), cost, run.memo, "Averaging", actions
+    )
 else:
     key = "scatter", run.key, across, up
-    live.show(key, lambda _: explore.scatter(run, across, up), cost, run.memo, "Averaging")
+    live.show(key, lambda _: explore.scatter(run, across, up), cost, run.memo, "Averaging", actions)

@@ -4,8 +4,11 @@ from functools import partial
 
 import streamlit as st
 
+from knn_core.experiment import Experiment
 from knn_core.features import kinds
-from knn_ui.controls import live, model, sidebar, widgets
+from knn_core.teaching.recipes import ours, scikit
+from knn_core.teaching.recipes.view import View
+from knn_ui.controls import code, live, model, sidebar, widgets
 from knn_ui.runtime import costs, jobs, link
 from knn_ui.views import by_features, home, results
 
@@ -14,7 +17,7 @@ can_compare = "hog" in kinds.offered(run.source)
 largest = results.largest_k(run.sizes.n_train)
 if can_compare and link.flag("by_features"):
     largest = min(largest, by_features.LARGEST_K)
-live.k_slider(largest)
+k = live.k_slider(largest)
 
 with st.container(horizontal=True, vertical_alignment="center", key="options"):
     another = st.container(width="content")
@@ -34,12 +37,17 @@ with st.container(horizontal=True, vertical_alignment="center", key="options"):
     compares = can_compare and widgets.toggle("Compare features", "by_features")
     pretrained = model.offer(run) if compares else None
 
+others: tuple[Experiment, ...] = ()
 if compares:
     runs = by_features.variants(run, pretrained)
     model.prepare(runs[-1])
-    key = "by features", tuple(variant.key for variant in runs), row
+    others, draw = (
+        tuple(other for other in runs if other != run),
+        partial(by_features.draw, runs, row),
+    )
     cost = sum((costs.neighbours(variant, largest) for variant in runs), costs.FREE)
-    live.show(key, partial(by_features.draw, runs, row), cost, run.memo)
 else:
-    cost = costs.search(run, 1, largest)
-    live.show(("home", run.key, row), partial(home.draw, run, row), cost, run.memo)
+    draw, cost = partial(home.draw, run, row), costs.search(run, 1, largest)
+key = "home", run.key, tuple(other.key for other in others), row
+actions = code.action(View(run, k, row=row, others=others), ours.one_row, scikit.one_row)
+live.show(key, draw, cost, run.memo, actions=actions)

@@ -4,7 +4,9 @@ from functools import partial
 
 import streamlit as st
 
-from knn_ui.controls import live, scoring, sidebar, widgets
+from knn_core.teaching.recipes import ours, scikit
+from knn_core.teaching.recipes.view import View
+from knn_ui.controls import code, live, scoring, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
@@ -38,4 +40,8 @@ elif view == "classes":
     look = Look(view, judged)
 else:
     look = Look(view, judged, k, picked("cell"), picked("item"))
-live.show(("mistakes", run.key, look), partial(mistakes.draw, run, look), cost, run.memo)
+actions = code.action(
+    View(run, k, judged.measure, judged.threshold), ours.mistakes, scikit.mistakes
+)
+draw = partial(mistakes.draw, run, look)
+live.show(("mistakes", run.key, look), draw, cost, run.memo, actions=actions)

@@ -9,6 +9,7 @@ import numpy as np
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.progress import Progress, part
+from knn_core.teaching.recipes.view import View
 from knn_ui.views import colours, curves, markup, results
 from knn_ui.views.chart import Trace, band, dots, line
 from knn_ui.views.results import Scoring
@@ -41,6 +42,24 @@ class Question:
     def largest_fold_k(self) -> int:
         return min(self.largest_k, evaluation.largest_k(self.run.sizes.n_train, self.folds))
 
+    @property
+    def averages_folds(self) -> bool:
+        return self.scoring.measure is None and self.folds <= MOST_SHOWN_FOLDS
+
+    def at(self, k: int) -> View:
+        """What the code for this page is written from."""
+        return View(
+            self.run,
+            k,
+            self.scoring.measure,
+            self.scoring.threshold,
+            others=tuple(run for _, run in self.runs[1:]),
+            with_training=self.with_training,
+            folds=self.folds,
+            largest_fold_k=self.largest_fold_k if self.folds else 0,
+            averages_folds=self.averages_folds,
+        )
+
 
 class Scores(NamedTuple):
     """Each has a row per k."""
@@ -65,7 +84,7 @@ def scores(question: Question, progress: Progress) -> Scores:
         training = run.scores(ks, True, next(steps), measure, threshold)
     if question.folds:
         table = run.held_out(question.largest_fold_k, question.folds, next(steps))
-        if measure is None and question.folds <= MOST_SHOWN_FOLDS:
+        if question.averages_folds:
             by_fold = evaluation.fold_scores(
                 data, table, question.folds, run.weights, measure, threshold
             )

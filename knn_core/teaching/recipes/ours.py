@@ -1,0 +1,161 @@
+"""Recipes that use `knn_core`. They give the page's numbers exactly."""
+
+from knn_core.data import catalog
+from knn_core.data.dataset import Dataset, Rows
+from knn_core.experiment import Experiment
+from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
+
+
+def counts(view: View) -> Cells:
+    """What Explore shows."""
+    imports, lines = loading(view.run)
+    start = cell("import numpy as np", *_imports(imports), "", *lines)
+    if view.is_regression:
+        return [start, cell("print(data)", "print(np.mean(data.y_train), np.std(data.y_train))")]
+    return [
+        start,
+        cell(
+            "counts = np.bincount(data.y_train, minlength=len(data.class_names))",
+            "for name, count in zip(data.class_names, counts):",
+            '    print(name, count, "training rows")',
+            "means = [data.X_train[data.y_train == y].mean(0) for y in np.flatnonzero(counts)]",
+        ),
+    ]
+
+
+def one_row(view: View) -> Cells:
+    """What Home shows: a test row's neighbours and their answer."""
+    answer = "predicted" if view.is_regression else "data.class_names[predicted]"
+    cells = [
+        _start(view),
+        cell(
+            f"query = run.test_features()[[{view.row}]]",
+            "[distances], [neighbours] = run.model().kneighbors(query, k)",
+            "[predicted] = run.model().predict(query, k)",
+            'print("Training rows", neighbours, "at", distances)',
+            f'print("Prediction:", {answer})',
+        ),
+    ]
+    return [*cells, _score(view), *_compared(view)] if view.others else cells
+
+
+def scores(view: View) -> Cells:
+    """What Choose k shows."""
+    cells = [_start(view), _score(view), *_compared(view)]
+    if view.with_training:
+        scoring = call("run.scores", "[k]", training=True, **_scoring(view))
+        cells.append(cell(f"[training] = {scoring}", view.printed("training", "training rows")))
+    return [*cells, _cross_validation(view)] if view.folds else cells
+
+
+def mistakes(view: View) -> Cells:
+    """What Mistakes shows."""
+    threshold = view.threshold if view.has_threshold else None
+    answers = call("answers", "data", "run.neighbours(k)", "run.weights", threshold=threshold)
+    if view.is_regression:
+        tool, lines = [], ["errors = predicted - data.y_test", "print(abs(errors).max())"]
+    else:
+        tool = ["from knn_core.knn.mistakes import confusion, per_class"]
+        lines = [
+            "matrix = confusion(data.y_test, predicted, len(data.class_names))",
+            "print(matrix)  # a row per true class, a column per predicted class",
+            "[by_class] = per_class(data.y_test, predicted[:, None], len(data.class_names))",
+            "print(by_class.round(3))  # precision, recall and F1",
+        ]
+    imports = ["from knn_core.knn.evaluation import answers", *tool, ""]
+    return [_start(view), _score(view), cell(*imports, f"predicted = {answers}[:, -1]", *lines)]
+
+
+def loading(run: Experiment) -> tuple[list[str], list[str]]:
+    """The names to import from `knn_core`, and the lines that put the rows in use into `data`."""
+    source = run.source
+    imports, lines = _reading(source)
+    if run.rows and run.rows != Rows(len(source.X_train), len(source.X_test)):
+        n_train, n_test, seed = run.rows
+        lines.append(call("data = data.subsample", str(n_train), str(n_test), seed=seed))
+    return imports, lines
+
+
+def experiment(run: Experiment) -> str:
+    features = literal(run.features.name)
+    if run.features.components:
+        features = call("Features", features, components=run.features.components)
+    settings = {"metric": run.metric, "weights": run.weights}
+    return call("Experiment", "data", f"features={features}", **settings)
+
+
+def set_up(*runs: Experiment, also: tuple[str, ...] = ()) -> list[str]:
+    """The lines that make `data` and, of the first experiment, `run`."""
+    imports, lines = loading(runs[0])
+    imports += ["Experiment", *also, *("Features" for run in runs if run.features.components)]
+    return [*_imports(imports), "", *lines, f"run = {experiment(runs[0])}"]
+
+
+def _reading(source: Dataset) -> tuple[list[str], list[str]]:
+    for name, named in catalog.SOURCES.items():
+        if source.title == named.title:
+            return ["load_dataset"], [call("data = load_dataset", literal(name))]
+    if source.records:
+        reader = "read_images" if source.records.cells is None else "read_table"
+        return [reader], [call(f"data = {reader}", literal(source.name), **source.reading)]
+    lines = [
+        "from knn_core.data.own.examples import as_dataset",
+        "from knn_core.data.own.upload import read_upload",
+        "",
+        f'arrays = read_upload(open({literal(source.name)}, "rb").read())',
+    ]
+    if test := source.reading.get("test"):
+        lines.append(f'arrays = read_upload(open({literal(test)}, "rb").read(), training=arrays)')
+    settings = {"regression": source.is_regression, "seed": source.reading.get("seed", 0)}
+    return [], [*lines, call("data = as_dataset", "arrays", literal(source.name), **settings)]
+
+
+def _imports(names: list[str]) -> list[str]:
+    return [f"from knn_core import {', '.join(sorted(set(names)))}"] if names else []
+
+
+def _start(view: View, *also: str) -> str:
+    return cell(*set_up(view.run, *view.others, also=also), f"k = {view.k}")
+
+
+def _scoring(view: View) -> dict[str, object]:
+    return {"measure": view.measure, "threshold": view.threshold if view.has_threshold else None}
+
+
+def _score(view: View) -> str:
+    return cell(call("score = run.score", "k", **_scoring(view)), view.printed("score"))
+
+
+def _compared(view: View) -> Cells:
+    if not view.others:
+        return []
+    others = (f"    {experiment(other)}," for other in view.others)
+    return [
+        cell(
+            "others = [",
+            *others,
+            "]",
+            "for other in others:",
+            "    " + call("other_score = other.score", "k", **_scoring(view)),
+            "    " + view.printed("other_score", "{other}"),
+        )
+    ]
+
+
+def _cross_validation(view: View) -> str:
+    table = "data", "table"
+    if view.averages_folds:
+        scoring = call("evaluation.fold_scores", *table, "folds", "run.weights", **_scoring(view))
+        lines = [f"by_fold = {scoring}", "by_k = evaluation.mean_of_folds(data, by_fold)"]
+    else:
+        scoring = call("evaluation.scores", *table, "data.y_train", "run.weights", **_scoring(view))
+        lines = [f"by_k = {scoring}"]
+    return cell(
+        "from knn_core.knn import evaluation",
+        "",
+        f"folds = {view.folds}",
+        f"table = run.held_out({view.largest_fold_k}, folds)  # neighbours outside each row's fold",
+        *lines,
+        "best_k = evaluation.best_k(data, by_k)",
+        view.printed("by_k[best_k - 1]", "cross-validated, at the best k = {best_k}"),
+    )

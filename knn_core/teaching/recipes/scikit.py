@@ -1,0 +1,205 @@
+"""Recipes that use scikit-learn alone, on a file that holds the rows in use.
+
+They may differ from the page by a few rows: of equally distant rows, scikit-learn takes any.
+"""
+
+import io
+
+import numpy as np
+
+from knn_core.data.dataset import arrives_sorted
+from knn_core.experiment import Experiment
+from knn_core.features import pca
+from knn_core.knn import evaluation
+from knn_core.progress import Progress, silent
+from knn_core.teaching.recipes import ours
+from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
+
+FILE = "rows.npz"
+MOST_FILE_BYTES = 60_000_000  # larger rows are loaded with knn_core instead
+METRICS = {"l2": "euclidean", "l1": "manhattan", "cosine": "cosine"}
+STEPS = {  # the features that scikit-learn has too
+    "standardised": ("preprocessing", "StandardScaler"),
+    "min-max": ("preprocessing", "MinMaxScaler"),
+    "pca": ("decomposition", "PCA"),
+}
+SCORES = {
+    "accuracy": "accuracy_score",
+    "balanced": "balanced_accuracy_score",
+    "f1": "f1_score",
+    "precision": "precision_score",
+    "recall": "recall_score",
+}
+
+
+def needs_file(run: Experiment) -> bool:
+    n_train, n_test, _ = run.sizes
+    return (n_train + n_test) * run.source.X_train[0].nbytes <= MOST_FILE_BYTES
+
+
+def rows_file(run: Experiment, progress: Progress = silent) -> bytes:
+    """The rows in use or, where scikit-learn cannot compute them, their features."""
+    data, file = run.data, io.BytesIO()
+    X_train, X_test = data.X_train, data.X_test
+    if _comes_computed(run):
+        X_test, X_train = run.test_features(progress), run.fitted().X_train
+    np.savez(
+        file,
+        X_train=X_train,
+        y_train=data.y_train,
+        X_test=X_test,
+        y_test=data.y_test,
+        class_names=np.array(data.class_names, str),
+    )
+    return file.getvalue()
+
+
+def counts(view: View) -> Cells:
+    if view.is_regression:
+        return [_rows(view.run), "print(np.mean(y_train), np.std(y_train))"]
+    return [
+        _rows(view.run),
+        cell(
+            "counts = np.bincount(y_train, minlength=len(class_names))",
+            "for name, count in zip(class_names, counts):",
+            '    print(name, count, "training rows")',
+            "means = [X_train[y_train == y].mean(0) for y in np.flatnonzero(counts)]",
+        ),
+    ]
+
+
+def one_row(view: View) -> Cells:
+    search = "model.kneighbors(query)"
+    if view.run.features.name in STEPS:
+        search = "model[-1].kneighbors(model[:-1].transform(query))"
+    answer = "predicted" if view.is_regression else "class_names[predicted]"
+    return [
+        _rows(view.run),
+        _model(view),
+        cell(
+            f"query = X_test[[{view.row}]]",
+            f"[distances], [neighbours] = {search}",
+            "[predicted] = model.predict(query)",
+            'print("Training rows", neighbours, "at", distances)',
+            f'print("Prediction:", {answer})',
+        ),
+    ]
+
+
+def scores(view: View) -> Cells:
+    cells, data = [_rows(view.run), _model(view), _score(view)], view.run.data
+    has_same_folds = not data.encoding and not arrives_sorted(data.y_train, view.is_regression)
+    is_plain = view.measure is None and not view.has_threshold
+    is_averaged = view.folds and view.averages_folds and view.k <= view.largest_fold_k
+    if has_same_folds and is_plain and is_averaged:
+        scoring = "neg_mean_squared_error" if view.is_regression else None
+        folds = f"cv=KFold({view.folds})"
+        mean = "np.sqrt(-by_fold.mean())" if view.is_regression else "by_fold.mean()"
+        cells.append(
+            cell(
+                "from sklearn.model_selection import KFold, cross_val_score",
+                "",
+                call(
+                    "by_fold = cross_val_score", "model, X_train, y_train", folds, scoring=scoring
+                ),
+                f"validation = {mean}",
+                view.printed("validation", f"cross-validated, at k = {view.k}"),
+            )
+        )
+    return cells
+
+
+def mistakes(view: View) -> Cells:
+    if view.is_regression:
+        lines = ["errors = predicted - y_test", "print(abs(errors).max())"]
+    else:
+        lines = [
+            "labels = np.arange(len(class_names))",
+            "matrix = metrics.confusion_matrix(y_test, predicted, labels=labels)",
+            "print(matrix)  # a row per true class, a column per predicted class",
+            "print(metrics.classification_report(",
+            "    y_test, predicted, labels=labels, target_names=class_names, zero_division=0",
+            "))",
+        ]
+    return [_rows(view.run), _model(view), _score(view), cell(*lines)]
+
+
+def _comes_computed(run: Experiment) -> bool:
+    return run.features.name not in ("raw", *STEPS)
+
+
+def _rows(run: Experiment) -> str:
+    if not needs_file(run):
+        rows = "data.X_train, data.X_test"
+        if _comes_computed(run):
+            rows = "run.fitted().X_train, run.test_features()"
+        return cell(
+            "import numpy as np",
+            *ours.set_up(run),
+            "# These rows are too many for a download, so knn_core loads them.",
+            f"X_train, X_test = (X.astype(float) for X in ({rows}))",
+            "y_train, y_test, class_names = data.y_train, data.y_test, data.class_names",
+        )
+    held = f"the rows' {run.features.title} features" if _comes_computed(run) else "the rows in use"
+    return cell(
+        "import numpy as np",
+        "",
+        f"rows = np.load({literal(FILE)})  # {held}",
+        'X_train, X_test = rows["X_train"].astype(float), rows["X_test"].astype(float)',
+        'y_train, y_test, class_names = rows["y_train"], rows["y_test"], rows["class_names"]',
+    )
+
+
+def _model(view: View) -> str:
+    run, kind = view.run, "KNeighborsRegressor" if view.is_regression else "KNeighborsClassifier"
+    settings = {"n_neighbors": view.k, "metric": METRICS[run.metric], "weights": run.weights}
+    imports = [f"from sklearn.neighbors import {kind}"]
+    if run.features.name not in STEPS:
+        return cell(
+            *imports, "", call(f"model = {kind}", **settings), "model.fit(X_train, y_train)"
+        )
+    module, name = STEPS[run.features.name]
+    imports += [
+        "from sklearn.pipeline import make_pipeline",
+        f"from sklearn.{module} import {name}",
+    ]
+    step, data = f"{name}()", run.data
+    if name == "PCA":
+        count = run.features.components or min(pca.USUAL_COMPONENTS, *data.X_train.shape)
+        step = call(name, str(count), random_state=0)
+    elif name == "StandardScaler" and data.encoding and data.encoding.is_one_hot.any():
+        imports.append("from sklearn.compose import make_column_transformer")
+        numbers = np.flatnonzero(~data.encoding.is_one_hot).tolist()
+        step = f'make_column_transformer(({step}, {numbers}), remainder="passthrough")'
+        step += "\n# The other columns are one-hot, and stay 0 or 1."
+    return cell(
+        *sorted(imports),
+        "",
+        f"features = {step}",
+        call(f"knn = {kind}", **settings),
+        "model = make_pipeline(features, knn).fit(X_train, y_train)",
+    )
+
+
+def _score(view: View) -> str:
+    positive, predicting = evaluation.positive_class(view.run.data), "model.predict(X_test)"
+    lines = []
+    if view.has_threshold:
+        assert positive is not None
+        # At the threshold itself, the smaller label wins.
+        lines = [f"share = model.predict_proba(X_test)[:, {positive}]  # of the rarer class"]
+        test = f"share {'>' if positive else '>='} {view.threshold}"
+        predicting = f"np.where({test}, {positive}, {1 - positive})"
+    name, options = "root_mean_squared_error", dict[str, object]()
+    if not view.is_regression:
+        name = SCORES[view.measure or "accuracy"]
+    if view.measure in ("f1", "precision", "recall"):
+        options = {"average": "macro"} if positive is None else {"pos_label": positive}
+    return cell(
+        "from sklearn import metrics",
+        "",
+        *lines,
+        f"predicted = {predicting}",
+        call(f"score = metrics.{name}", "y_test", "predicted", **options),
+        view.printed("score"),
+    )
