@@ -18,6 +18,8 @@ LARGEST_CRISP = 64  # pixels a side; a larger image is enlarged smoothly
 LARGEST_SHOWN = 220
 PHOTO_PIXELS = 1_000_000  # shared by the photos that are on screen together
 SMALLEST_PHOTO = 48
+MOST_EXACT = 60  # more images than this are small, where JPEG looks the same at a quarter the size
+SMALL_ROW = 28 * 28  # for so few values, PNG is the smaller anyway
 MAPPED_PHOTOS = 400  # about as many as the map shows
 
 
@@ -50,7 +52,7 @@ def example(data: Dataset, number: int, alt: str, test: bool = False, among: int
     name = data.row_title(number, test)
     if data.records and data.records.pictures:
         return photo(data.records.pictures[data.origin(number, test)], name, alt, among)
-    return _img(address(data, number, test), max(data.image_shape or ()), alt, name)
+    return _img(address(data, number, test, among), max(data.image_shape or ()), alt, name)
 
 
 def photo(copy: bytes, name: str, alt: str, among: int = 1) -> str:
@@ -61,26 +63,32 @@ def photo(copy: bytes, name: str, alt: str, among: int = 1) -> str:
 
 def _thumbnail(copy: bytes, among: int) -> str:
     """The middle square, which is what the features see. The more there are, the smaller."""
-    picture, file = Image.open(io.BytesIO(copy)), io.BytesIO()
+    picture = Image.open(io.BytesIO(copy))
     side = min(*picture.size, max(SMALLEST_PHOTO, math.isqrt(PHOTO_PIXELS // among)))
-    ImageOps.fit(picture, (side, side)).save(file, "JPEG", quality=80, optimize=True)
+    return _jpeg(ImageOps.fit(picture, (side, side)))
+
+
+def _jpeg(picture: Image.Image) -> str:
+    picture.save(file := io.BytesIO(), "JPEG", quality=80, optimize=True)
     return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 
-def address(data: Dataset, number: int, test: bool = False) -> str:
+def address(data: Dataset, number: int, test: bool = False, among: int = MAPPED_PHOTOS) -> str:
     if data.records and data.records.pictures:
-        return _thumbnail(data.records.pictures[data.origin(number, test)], MAPPED_PHOTOS)
+        return _thumbnail(data.records.pictures[data.origin(number, test)], among)
     row = (data.X_test if test else data.X_train)[number]
-    encode = _kept_png if data.title else _row_png  # an upload must not outlast its visitor here
-    return encode(row.astype(np.uint8).tobytes(), data.image_shape or (), data.pixel_max)
+    encode = _kept_row if data.title else _encoded_row  # an upload must not outlast its visitor
+    exact = among <= MOST_EXACT or row.size <= SMALL_ROW
+    return encode(row.astype(np.uint8).tobytes(), data.image_shape or (), data.pixel_max, exact)
 
 
-def _row_png(row: bytes, shape: tuple[int, ...], pixel_max: int) -> str:
+def _encoded_row(row: bytes, shape: tuple[int, ...], pixel_max: int, exact: bool) -> str:
     values = np.frombuffer(row, np.uint8).reshape(shape)
-    return png(np.rint(values * (255 / pixel_max)).astype(np.uint8))
+    pixels = np.rint(values * (255 / pixel_max)).astype(np.uint8)
+    return png(pixels) if exact else _jpeg(Image.fromarray(pixels))
 
 
-_kept_png = lru_cache(maxsize=10_000)(_row_png)
+_kept_row = lru_cache(maxsize=10_000)(_encoded_row)
 
 
 def _img(source: str, size: int, alt: str, name: str = "") -> str:

@@ -1,0 +1,89 @@
+"""Visitors without browsers: each speaks Streamlit's protocol, so hundreds can act at once."""
+
+import asyncio
+import base64
+import json
+import time
+import zlib
+from typing import Any
+
+import requests
+from streamlit.proto.BackMsg_pb2 import BackMsg
+from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
+from streamlit.proto.WidgetStates_pb2 import WidgetState
+from websockets.asyncio.client import ClientConnection, connect
+
+
+class Phone:
+    def __init__(self, url: str, socket: ClientConnection) -> None:
+        self.url, self.socket, self.path, self.session = url, socket, "/", ""
+        self.elements: list[Any] = []
+
+    @staticmethod
+    async def connect(url: str) -> "Phone":
+        stream = url.replace("http", "ws", 1) + "/_stcore/stream"
+        patient: dict[str, Any] = {"open_timeout": 120, "ping_interval": None, "max_size": None}
+        return Phone(url, await connect(stream, proxy=None, **patient))
+
+    async def open(self, path: str, *changed: WidgetState) -> float:
+        """The seconds until the page has run to its end."""
+        self.path, self.elements, start = path, [], time.perf_counter()
+        request = BackMsg()
+        rerun = request.rerun_script
+        rerun.page_name, _, rerun.query_string = path[1:].partition("?")
+        rerun.widget_states.widgets.extend(changed)
+        await self.socket.send(request.SerializeToString())
+        while True:
+            reply = await self._receive()
+            if reply.HasField("new_session"):
+                self.session = reply.new_session.initialize.session_id
+            elif kind := reply.delta.new_element.WhichOneof("type"):
+                self.elements.append(getattr(reply.delta.new_element, kind))
+            elif reply.HasField("script_finished") and not reply.script_finished:
+                return time.perf_counter() - start
+
+    async def trigger(self, key: str, event: str, value: object) -> float:
+        """As a component's `setTriggerValue` does."""
+        name = f"$$STREAMLIT_INTERNAL_KEY_{self._find(id=f'-{key}').id}__events"
+        content = json.dumps([{"event": event, "value": value}])
+        return await self.open(self.path, WidgetState(id=name, json_trigger_value=content))
+
+    async def upload(self, label: str, name: str, content: bytes) -> float:
+        start, state = time.perf_counter(), WidgetState(id=self._find(label=label).id)
+        request = BackMsg()
+        request.file_urls_request.session_id = self.session
+        request.file_urls_request.file_names.append(name)
+        await self.socket.send(request.SerializeToString())
+        [place] = (await self._receive("file_urls_response")).file_urls_response.file_urls
+        await asyncio.to_thread(self._put, place.upload_url, name, content)
+        state.file_uploader_state_value.uploaded_file_info.add(
+            name=name, size=len(content), file_id=place.file_id, file_urls=place
+        )
+        await self.open(self.path, state)
+        return time.perf_counter() - start
+
+    def scene(self) -> dict[str, Any] | None:
+        """What the page shows, if it got that far."""
+        for element in reversed(self.elements):
+            if getattr(element, "id", "").endswith("-scene"):
+                packed = json.loads(element.json or element.mixed.json)["scene"]
+                return json.loads(zlib.decompress(base64.b64decode(packed)))
+        return None
+
+    def _find(self, **endings: str) -> Any:
+        [(field, ending)] = endings.items()
+        return next(e for e in self.elements if str(getattr(e, field, "")).endswith(ending))
+
+    async def _receive(self, field: str = "") -> ForwardMsg:
+        while True:
+            reply = ForwardMsg.FromString(await self.socket.recv(decode=False))
+            if not field or reply.HasField(field):
+                return reply
+
+    def _put(self, path: str, name: str, content: bytes) -> None:
+        with requests.Session() as web:
+            web.trust_env = False
+            web.get(f"{self.url}/_stcore/health")
+            headers = {"X-Xsrftoken": web.cookies["_streamlit_xsrf"]}
+            reply = web.put(self.url + path, files={"file": (name, content)}, headers=headers)
+            reply.raise_for_status()
