@@ -110,7 +110,7 @@ def _wait_for(job: Job, watch: Watch | None) -> Any:
         pause = POLL_SECONDS
         while not wait([job.future], pause).done:
             if get_script_run_ctx(suppress_warning=True):
-                st.session_state.get("")  # here Streamlit ends a run that is no longer wanted
+                st.session_state.get("visitor")  # here Streamlit ends a run that is not wanted
             if watch:
                 watch(job)
             pause = QUEUE_POLL_SECONDS if SCHEDULER.place(job) > 3 else POLL_SECONDS
