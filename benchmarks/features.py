@@ -1,9 +1,12 @@
 """What each kind of features scores, and the time it takes: `python -m benchmarks.features`."""
 
+import sys
 import time
+from functools import partial
 
-from benchmarks.timing import header, row
-from knn_core import accuracy_by_k, load_dataset
+from benchmarks.timing import header, ms, row, seconds
+from benchmarks.workloads import lecture_data
+from knn_core import Experiment, accuracy_by_k, load_dataset
 from knn_core.features.kinds import KINDS, offered
 from knn_core.knn.distances import METRICS
 from knn_core.search.warm_up import warm_up
@@ -16,15 +19,16 @@ RUNS = [  # dataset, metric, k
     ("cifar10", "l1", 10),
     ("wine", "l2", 5),
 ]
+TITLES = {name: kind.title for name, kind in KINDS.items() if not kind.pretrained}
+PAGE_DEPTH = 100  # the pages search this deep
 
 
-def main() -> None:
-    warm_up()
-    header("Data", *(kind.title for kind in KINDS.values()))
+def scores() -> None:
+    header("Data", *TITLES.values())
     for name, metric, k in RUNS:
-        data, cells = load_dataset(name), dict.fromkeys(KINDS, "")
+        data, cells = load_dataset(name), dict.fromkeys(TITLES, "")
         data = data.subsample(10_000, 1000) if name == "cifar10" else data
-        for features in offered(data):
+        for features in TITLES.keys() & offered(data):
             start = time.perf_counter()
             [accuracy] = accuracy_by_k(data, [k], metric, features=features)
             cells[features] = f"{accuracy:.2%} ({time.perf_counter() - start:.1f} s)"
@@ -32,5 +36,22 @@ def main() -> None:
         row(f"`{name}` {sizes}, {METRICS[metric].title}, k = {k}", *cells.values())
 
 
+def first_use() -> None:
+    """With nothing kept: the test scores, and then five folds."""
+    for features in ("standardised", "pca"):  # a server has its libraries loaded
+        Experiment(load_dataset("wine"), features).score()
+    header("Test scores, then five folds", *TITLES.values())
+    for name in ("optdigits", "mnist-sample", "handwriting", "cifar10"):
+        data, cells = lecture_data(name), dict.fromkeys(TITLES, "")
+        for features in (features for features in TITLES if features in offered(data)):
+            run = Experiment(data, features)
+            steps = (partial(step, [PAGE_DEPTH]) for step in (run.scores, run.cross_validate))
+            cells[features] = ", ".join(ms(seconds(step)) for step in steps)
+        row(f"`{name}`", *cells.values())
+
+
 if __name__ == "__main__":
-    main()
+    warm_up()
+    for table in (first_use, scores):
+        if sys.argv[1:] in ([], [table.__name__]):
+            table()

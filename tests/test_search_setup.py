@@ -7,6 +7,7 @@ import subprocess
 import sys
 import threading
 from pathlib import Path
+from unittest.mock import Mock
 
 import numba.core.caching
 import numpy as np
@@ -64,19 +65,28 @@ def new_kernel(tmp_path, monkeypatch):
     return load
 
 
-@pytest.mark.parametrize(
-    "owner, step, fault",
-    [
-        ("_CacheLocator", "ensure_cache_path", errno.EROFS),
-        ("IndexDataCacheFile", "_open_for_write", errno.ENOSPC),
-    ],
-)
-def test_no_folder_to_write_to_or_a_full_disk(new_kernel, monkeypatch, owner, step, fault):
-    def fail(*_):
-        raise OSError(fault, os.strerror(fault))
+def forbid_writing(monkeypatch):
+    """As root may write anywhere, the fault is raised where Numba tries a folder."""
+    fail = Mock(side_effect=OSError(errno.EROFS, "Read-only file system"))
+    monkeypatch.setattr(numba.core.caching._CacheLocator, "ensure_cache_path", fail)
 
-    monkeypatch.setattr(getattr(numba.core.caching, owner), step, fail)
+
+def test_no_folder_to_write_to(new_kernel, monkeypatch):
+    forbid_writing(monkeypatch)
+    monkeypatch.setattr(numba.config, "CACHE_DIR", "")
     assert new_kernel()(21) == 42
+
+
+def test_a_full_disk(new_kernel, monkeypatch):
+    fail = Mock(side_effect=OSError(errno.ENOSPC, "No space left on device"))
+    monkeypatch.setattr(numba.core.caching.IndexDataCacheFile, "_open_for_write", fail)
+    assert new_kernel()(21) == 42 and fail.called
+
+
+def test_a_read_only_cache_is_still_read(new_kernel, monkeypatch):
+    new_kernel()(1)
+    forbid_writing(monkeypatch)
+    assert (second := new_kernel())(21) == 42 and second.stats.cache_hits
 
 
 @pytest.mark.parametrize("ending", ["nbi", "nbc"])

@@ -13,6 +13,9 @@ if TYPE_CHECKING:
 
 USUAL_COMPONENTS = 30
 PCA_VALUES = 50_000_000  # it is fitted on as many evenly spaced training rows as fit in this
+# For wide rows the axes are found by iteration. With more spare axes than scikit-learn's 10, four
+# passes find them as well as its seven, and sooner.
+PASSES, SPARE_AXES = 4, 18
 
 
 def fit(data: Dataset, features: "Features") -> "Transform":
@@ -30,6 +33,9 @@ def principal_axes(X: np.ndarray, count: int) -> "Transform":
     sample: np.ndarray = X.astype(float_type(X))
     centre = sample.mean(axis=0)
     sample -= centre
+    pca = PCA(count, copy=False, random_state=0)
+    pca.set_params(iterated_power=PASSES, n_oversamples=max(SPARE_AXES, count // 2))
     with np.errstate(all="ignore"):  # identical rows have no variance to share out
-        axes = PCA(count, copy=False, random_state=0).fit(sample).components_.T
-    return lambda rows: (rows - centre) @ axes
+        axes = pca.fit(sample).components_.copy()
+    # A matrix product would round a row's coordinates differently in batches of other sizes.
+    return lambda rows: np.vecdot(np.subtract(rows, centre, order="C")[:, None], axes)

@@ -6,15 +6,29 @@ from typing import Any, TypeVar
 
 import numpy as np
 from numba import njit
-from numba.core.caching import FunctionCache
+from numba.core import caching
 from numba.cpython.unsafe.numbers import trailing_zeros
 
 Function = TypeVar("Function", bound=Callable[..., Any])
 lowest_bit: Any = trailing_zeros
 
 
-class _OptionalCache(FunctionCache):
+class _NamedFolder(caching.UserProvidedCacheLocator):
+    """NUMBA_CACHE_DIR, even if it is read-only, as in a container that has the kernels built in."""
+
+    def ensure_cache_path(self) -> None:
+        with suppress(OSError):
+            super().ensure_cache_path()
+
+
+class _Folders(caching.CompileResultCacheImpl):
+    _locator_classes = (_NamedFolder, *caching.CompileResultCacheImpl._locator_classes)
+
+
+class _OptionalCache(caching.FunctionCache):
     """A cache only saves time, so a damaged file or a full disk is no reason to fail."""
+
+    _impl_class = _Folders
 
     def load_overload(self, *arguments: Any) -> Any:
         try:
@@ -31,7 +45,8 @@ class _OptionalCache(FunctionCache):
 
 def _compile(function: Function, **options: Any) -> Function:
     # Without Numba's runtime it cannot allocate, but threads do not fight over reference counts.
-    kernel: Any = njit(nogil=True, error_model="numpy", _nrt=False, **options)(function)
+    options["_nrt"] = False
+    kernel: Any = njit(nogil=True, error_model="numpy", **options)(function)
     with suppress(RuntimeError):  # there is no folder that Numba may write to
         kernel._cache = _OptionalCache(function)
     return kernel

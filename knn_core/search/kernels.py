@@ -94,9 +94,9 @@ def measure_in_order(
     pairs: Pairs, tile: Tile, chosen: np.ndarray, order: np.ndarray, out: np.ndarray
 ) -> None:
     """Measure each query's chosen rows of the tile. `order` counts through them as one list."""
-    k, flat = np.uint32(chosen.shape[1]), chosen.flat
+    k, flat = chosen.shape[1], chosen.flat
     for place in order:
-        out[place] = _distance(pairs, np.uint32(place) // k, tile.numbers[flat[place]])
+        out[place] = _distance(pairs, place // k, tile.numbers[flat[place]])
 
 
 @compiled
