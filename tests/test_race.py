@@ -26,14 +26,14 @@ def no_rest(monkeypatch):
 @pytest.mark.parametrize("name", ["optdigits", "wine"])
 def test_every_lane_gives_the_same_answer(name, metric, no_rest):
     run = Experiment(load_dataset(name).subsample(120, 30), metric=metric)
-    *laps, finish = race.race(race.enter(run, 120, 30, k=3))
+    *laps, finish = race.race(race.enter(run, 120, 30, largest_k=3))
     assert tuple(lap.lane for lap in laps if lap.done == 1) == race.LANES
-    assert set(finish.scores.values()) == {run.score(3)} and finish.agree
+    assert {scores[2] for scores in finish.scores.values()} == {run.score(3)} and finish.agree
 
 
 def test_a_lane_that_differs_is_noticed(monkeypatch, no_rest):
     monkeypatch.setitem(BY_LOOPS, 1, lambda *given: 1.001 * distances.one_loop(*given))
-    *_, finish = race.race(race.enter(Experiment(load_dataset("wine")), 20, 5, k=3))
+    *_, finish = race.race(race.enter(Experiment(load_dataset("wine")), 20, 5, largest_k=3))
     assert not finish.agree
 
 
@@ -53,7 +53,7 @@ def long_race(watch):
         if lap:
             watch(*set(psutil.Process().children()) - before)
 
-    race_apart(race.enter(Experiment(load_dataset("optdigits")), 3823, 1797, k=3), on_lap)
+    race_apart(race.enter(Experiment(load_dataset("optdigits")), 3823, 1797, largest_k=3), on_lap)
 
 
 def test_a_race_gives_way_and_ends_with_its_watcher():

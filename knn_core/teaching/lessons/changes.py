@@ -8,7 +8,7 @@ import numpy as np
 from knn_core.knn.distances import METRICS
 from knn_core.knn.neighbours import Neighbours, nearest_in, without_self
 
-K, POINTS = 5, 40
+K, POINTS = 5, 30
 TURN = np.array([[1, 1], [-1, 1]]) / np.sqrt(2)
 
 
@@ -16,13 +16,34 @@ class Change(NamedTuple):
     title: str
     words: str
     apply: Callable[[np.ndarray], np.ndarray]
+    why: str
 
 
 CHANGES = {
-    "rotate": Change("Rotate", "a turn by 45°", lambda X: X @ TURN),
-    "shift": Change("Shift", "a shift", lambda X: X + np.array([0.3, 0.2])),
-    "scale": Change("Scale", "scaling both axes alike", lambda X: 0.6 * X),
-    "stretch": Change("Scale one axis", "scaling one axis", lambda X: X * np.array([1, 0.4])),
+    "rotate": Change(
+        "Rotate",
+        "a 45° turn",
+        lambda X: X @ TURN,
+        "L2’s circle looks the same from every side. L1’s diamond is tied to the axes.",
+    ),
+    "shift": Change(
+        "Shift",
+        "a shift",
+        lambda X: X + np.array([0.3, 0.2]),
+        "Both use only differences, so subtracting the mean image changes nothing either.",
+    ),
+    "scale": Change(
+        "Scale",
+        "a shrinking",
+        lambda X: 0.6 * X,
+        "All distances shrink by one factor, so their order stays.",
+    ),
+    "stretch": Change(
+        "Scale one axis",
+        "a squashing",
+        lambda X: X * np.array([1, 0.4]),
+        "One axis now counts for less. So standardising each column does change the neighbours.",
+    ),
 }
 
 

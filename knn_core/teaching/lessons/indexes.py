@@ -7,9 +7,9 @@ import numpy as np
 
 from knn_core.progress import Progress, silent
 
-K, POINTS, QUERIES = 5, 10_000, 30
+K, POINTS, QUERIES = 5, 10_000, 10
 DIMENSIONS = (1, 2, 4, 8, 12, 16, 32, 64)
-RUNS = 2  # the quicker counts, since the server may have been busy during one
+RUNS = 6  # each so short that the quickest has had a core to itself, even on a busy server
 
 
 class Trial(NamedTuple):
