@@ -2,6 +2,7 @@
 
 import os
 import sys
+import time
 
 import numpy as np
 import psutil
@@ -35,6 +36,13 @@ def test_a_lane_that_differs_is_noticed(monkeypatch, no_rest):
     monkeypatch.setitem(BY_LOOPS, 1, lambda *given: 1.001 * distances.one_loop(*given))
     *_, finish = race.race(race.enter(Experiment(load_dataset("wine")), 20, 5, largest_k=3))
     assert not finish.agree
+
+
+def test_a_race_that_had_to_wait_says_so(monkeypatch, no_rest):
+    monkeypatch.setitem(BY_LOOPS, 0, lambda *given: time.sleep(0.3) or distances.one_loop(*given))
+    monkeypatch.setattr(time, "process_time", time.thread_time)  # pytest has other threads
+    *_, finish = race.race(race.enter(Experiment(load_dataset("wine")), 20, 5, largest_k=3))
+    assert finish.disturbed
 
 
 def test_race_sizes():

@@ -16,7 +16,7 @@ from queue import Empty, SimpleQueue
 from typing import IO, Any, cast
 
 ROOT = Path(__file__).parents[2]
-NICENESS = 15  # it then gets about a thirtieth of a core that another process wants
+NICENESS = 10  # it then gets about a tenth of a core that another process wants
 _ENDED = object()
 
 

@@ -24,6 +24,8 @@ QUICK_SECONDS = 4
 TIMED_K = 10  # how many neighbours the tuned search finds against the clock
 REST_SECONDS = 0.2  # before each lane, since the last one's threads may still be spinning
 ROUNDING = 1e-6  # of the largest distance. The root of a rounded square keeps half its digits.
+FAIR_SHARE = 0.75  # of their time on a core; with less, the lanes’ times say little
+CLOCK_TICK = 0.02  # Windows counts time on a core no finer than this
 PROCESS_BYTES = 200e6  # Python with NumPy and the compiled search
 
 
@@ -44,6 +46,7 @@ class Finish(NamedTuple):
     seconds: dict[str, float]
     scores: dict[str, np.ndarray]  # for k = 1, 2, ...
     agree: bool  # whether all lanes found the same distances, but for rounding
+    disturbed: bool  # whether the lanes had to wait for a core
 
 
 def race_sizes(n_train: int, n_test: int, width: int, quick: bool) -> tuple[int, int]:
@@ -80,15 +83,16 @@ def race(entry: Entry) -> Iterator[Lap | Finish]:
     data, metric, weights, k = entry
     train, test = data.X_train.astype(np.float64), data.X_test.astype(np.float64)
     seconds, tables, gaps = dict.fromkeys(LANES, 0.0), dict[str, Neighbours](), []
-    reference = None
+    reference, on_core = None, 0.0
     for lane, loops in LOOPS.items():
         compute, dists = BY_LOOPS[loops], np.empty((len(test), len(train)))
         compute(test[:1], train[:1], METRICS[metric])  # so that no import is timed
         time.sleep(REST_SECONDS)
         # The looping lanes get the test rows in helpings, so that their bars can move.
         for rows in np.array_split(np.arange(len(test)), min(len(test), 100) if loops else 1):
-            start = time.perf_counter()
+            start, used = time.perf_counter(), time.process_time()
             dists[rows] = compute(test[rows], train, METRICS[metric])
+            on_core += time.process_time() - used
             seconds[lane] += time.perf_counter() - start
             yield Lap(lane, (int(rows[-1]) + 1) / len(test), seconds[lane])
         reference = dists if reference is None else reference
@@ -104,4 +108,6 @@ def race(entry: Entry) -> Iterator[Lap | Finish]:
 
     gaps.append(np.abs(tables[TUNED].distances - tables[LANES[0]].distances).max())
     results = {lane: scores(data, tables[lane], data.y_test, weights) for lane in LANES}
-    yield Finish(seconds, results, agree=bool(max(gaps) <= ROUNDING * dists.max()))
+    agree = bool(max(gaps) <= ROUNDING * dists.max())
+    disturbed = on_core + CLOCK_TICK < FAIR_SHARE * sum(seconds[lane] for lane in LOOPS)
+    yield Finish(seconds, results, agree, disturbed)

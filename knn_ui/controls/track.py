@@ -59,9 +59,10 @@ def _watch(course: Course, key: Hashable) -> Finish:
     cost = Cost(seconds, race.peak_bytes(n_train, n_test, width, largest_k)) + costs.features(run)
     show(None)
     try:
-        return jobs.run(key, work, cost, show)
+        finish = jobs.run(key, work, cost, show)
     except Exception:  # not Streamlit's own ways of ending a run, after which the race may go on
         st.session_state["race running"] = None
-        raise
-    finally:
         slot.empty()
+        raise
+    slot.empty()
+    return finish

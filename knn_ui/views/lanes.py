@@ -69,7 +69,9 @@ def under_way(course: Course, words: str, laps: dict[str, Lap]) -> str:
 def _story(finish: Finish) -> str:
     if not finish.agree:
         return "The distances differ: on these rows, the expanded square loses too many digits."
-    if finish.seconds[ONE] > finish.seconds[TWO]:
+    if finish.disturbed:
+        why = "The race gave way to other work on the server, so its times are too long."
+    elif finish.seconds[ONE] > finish.seconds[TWO]:
         why = "One loop lost to two: its temporaries overflow the processor’s cache."
     else:
         why = "One loop beat two, with one Python call per row, not per pair."

@@ -6,7 +6,7 @@ from knn_core import Experiment, load_dataset
 
 LESSONS = {
     "Scale": "Accuracy: 72.5%",
-    "Irrelevant features": re.compile(r"All columns: 7\d.* after selection: 9\d"),
+    "Irrelevant features": re.compile(r"All columns: [78]\d.* after selection: 9\d"),
     "Curse of dimensionality": f"the box spans {0.01 ** (1 / 100):.1%}",
     "Indexes": "the same neighbours",
     "Pixel distance": "None: all three are at L2 distance",

@@ -32,7 +32,7 @@ def test_a_result_follows_k_and_belongs_to_its_rows(visit):
     run = Experiment(load_dataset("optdigits").subsample(200, 50))
     assert visitor.main.inner_text().count(f"accuracy {run.score(5):.1%}") == 4
     visitor.slide("k", "End")
-    assert visitor.main.inner_text().count(f"accuracy {run.score(100):.1%}") == 4
+    assert visitor.main.inner_text().count(f"accuracy {run.score(200):.1%}") == 4
     visitor.pick("Dataset", "Wine")
     visitor.sees("Which wins?")
     expect(visitor.main).not_to_contain_text("accuracy")
@@ -47,7 +47,7 @@ def test_visitors_share_a_race_and_each_way_of_ending_it_says_so(visit, server):
     [racer] = racers(server)
 
     click(first, "Stop")
-    expect(first.main.get_by_role("alert")).to_have_text(re.compile("The race was stopped"))
+    first.sees(re.compile(r"The race was stopped\..*Which wins"))
     assert racer.is_running()
     racer.kill()
     second.sees("The race ended early")
