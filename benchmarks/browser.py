@@ -15,6 +15,21 @@ START = """() => {
 }"""
 MARKED = """k => document.querySelector('.js-plotly-plot')?._fullLayout?.shapes[0].x0 == k
     && performance.now() - window.began"""
+STEPS = """async () => {
+    const input = document.querySelector('.k-slider input'), times = [];
+    const ks = Array.from({length: Math.min(input.max, 100)}, (_, i) => i + 1);
+    input.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));  // held from here on
+    for (const k of [...ks, ...ks.toReversed().slice(1)]) {
+        await new Promise(requestAnimationFrame);
+        const began = performance.now(), painted = new MessageChannel();
+        input.value = k;
+        input.dispatchEvent(new Event('input'));
+        painted.port1.postMessage(0);  // it arrives once this frame is laid out and painted
+        await new Promise(done => { painted.port2.onmessage = done });
+        times.push(performance.now() - began);
+    }
+    return times;
+}"""
 
 
 def until_drawn(visitor: Visitor, action: Callable[[], object]) -> float:
@@ -25,10 +40,15 @@ def until_drawn(visitor: Visitor, action: Callable[[], object]) -> float:
     return visitor.page.evaluate("window.changed - window.began") / 1000
 
 
-def move_k(visitor: Visitor, key: str) -> float:
-    """The seconds from an arrow key on the slider to the chart with the new k marked."""
+def steps_of_k(visitor: Visitor) -> list[float]:
+    """With the slider held, the seconds from each step of k to its painted frame."""
+    return [milliseconds / 1000 for milliseconds in visitor.page.evaluate(STEPS)]
+
+
+def step_of_bare_page(visitor: Visitor, key: str) -> float:
+    """The seconds from an arrow key on its slider to its chart with the new k marked."""
     visitor.page.evaluate(START)
-    slider = visitor.slider("k,")
+    slider = visitor.slider("k")
     k = int(slider.get_attribute("aria-valuetext") or 0) + (1 if key == "ArrowRight" else -1)
     slider.press(key)
     milliseconds = visitor.page.wait_for_function(MARKED, arg=k).json_value()

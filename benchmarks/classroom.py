@@ -93,7 +93,12 @@ async def opening(server: Server) -> None:
     seconds, cpu, phones = await everyone_draws(server)
     expected = (classify_digit(drawing(n), load_dataset("handwriting")).label for n in range(CLASS))
     own = sum(answer_at_five(p) == label for p, label in zip(phones, expected, strict=True))
-    row(f"A drawn digit ({own} got their own answer)", ms(seconds), ms(cpu), f"{cpu / bare_cpu:.1f}x")
+    row(
+        f"A drawn digit ({own} got their own answer)",
+        ms(seconds),
+        ms(cpu),
+        f"{cpu / bare_cpu:.1f}x",
+    )
 
 
 async def beside(server: Server, title: str, load: Callable[[], Awaitable[str]]) -> None:

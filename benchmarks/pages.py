@@ -5,17 +5,23 @@ import time
 from collections.abc import Callable
 from functools import partial
 from pathlib import Path
-from statistics import median
+from statistics import median, quantiles
 
 from playwright.sync_api import Browser
 
-from benchmarks.browser import move_k, until_drawn
+from benchmarks.browser import step_of_bare_page, steps_of_k, until_drawn
 from benchmarks.timing import header, ms, row
 from knn_core.search.warm_up import warm_up
 from tests.driver import DASHBOARD, IDLE, Server, Visitor, chromium, serve
 
 BARE = [*DASHBOARD[:-1], str(Path(__file__).with_name("bare_page.py"))]
 Action = Callable[[Visitor], object]
+DRAGGED = [
+    *("/", "/choose_k", "/mistakes", "/mistakes?view=Map", "/digit"),
+    *("/playground", "/playground?task=A+curve"),
+    *("/?dataset=CIFAR-10", "/choose_k?dataset=MNIST", "/mistakes?dataset=MNIST"),
+]
+SCENE_BYTES = "document.querySelector('.scene').parentElement.knn.packed.length"
 
 
 def start_up(browser: Browser, command: list[str], drawn: str, env: dict[str, str]) -> float:
@@ -28,27 +34,41 @@ def start_up(browser: Browser, command: list[str], drawn: str, env: dict[str, st
     return elapsed
 
 
-def against_the_bare_page(browser: Browser, ours: Server) -> None:
-    header("Median", "Ours", "Bare page", "Ratio")
+def dragging(browser: Browser, ours: Server) -> None:
+    header("A step of k", "Median", "95th percentile", "Against the bare page", "Data sent")
+    with serve(BARE) as server:
+        (bare := Visitor(browser, server)).open("/")
+        bare.page.wait_for_selector(".nsewdrag")
+        keys = ["ArrowRight"] * 10 + ["ArrowLeft"] * 10
+        slow = [step_of_bare_page(bare, key) for key in keys]
+        bare.page.context.close()
+    row("A bare Streamlit page", ms(median(slow)), ms(quantiles(slow, n=20)[-1]), "", "")
+    visitor = Visitor(browser, ours)
+    for path in DRAGGED:
+        visitor.open(path)
+        times, size = steps_of_k(visitor), visitor.page.evaluate(SCENE_BYTES)
+        cells = ms(median(times)), ms(quantiles(times, n=20)[-1])
+        row(f"`{path}`", *cells, f"{median(slow) / median(times):.0f}x", f"{size / 1000:.0f} kB")
+    visitor.page.context.close()
 
-    def compare(title: str, pairs: list[tuple[float, float]]) -> None:
+
+def starting(browser: Browser) -> None:
+    header("From the command to the drawn home page", "Ours", "Bare page", "Ratio")
+
+    def compare(title: str, env: dict[str, str], repeats: int) -> None:
+        pairs = [
+            (
+                start_up(browser, DASHBOARD, ".card img", env),
+                start_up(browser, BARE, ".nsewdrag", {}),
+            )
+            for _ in range(repeats)
+        ]
         own, bare = map(median, zip(*pairs, strict=True))
         row(title, ms(own), ms(bare), f"{own / bare:.2f}x")
 
-    with serve(BARE) as server:
-        bare, visitor = Visitor(browser, server), Visitor(browser, ours)
-        bare.open("/")
-        for name in ("Optdigits", "MNIST"):
-            visitor.open(f"/choose_k?dataset={name}")
-            keys = ["ArrowRight"] * 15 + ["ArrowLeft"] * 15
-            compare(f"Move k, {name}", [(move_k(visitor, k), move_k(bare, k)) for k in keys])
-    bare_start = partial(start_up, browser, BARE, ".nsewdrag", {})
-    own_start = partial(start_up, browser, DASHBOARD, ".card img")
-    compare("Start to drawn home page", [(own_start({}), bare_start()) for _ in range(5)])
+    compare("Median of three", {}, 3)
     with tempfile.TemporaryDirectory(ignore_cleanup_errors=True) as empty:
-        compare(
-            "The same, nothing compiled", [(own_start({"NUMBA_CACHE_DIR": empty}), bare_start())]
-        )
+        compare("With nothing compiled", {"NUMBA_CACHE_DIR": empty}, 1)
 
 
 def press(name: str) -> Action:
@@ -68,19 +88,16 @@ def click(chart: str) -> Action:
 
 
 CONTROLS: dict[str, dict[str, Action]] = {
-    "/": {"k": slide("k,")},
+    "/": {"Another query": press("Another query"), "Dataset": pick("Dataset", "MNIST sample")},
     "/explore": {"Reshuffle": press("Reshuffle")},
-    "/choose_k": {name: press(name) for name in ("L1", "1/d", "5 folds", "Leave one out")}
-    | {name: pick("Features", name) for name in ("PCA", "HOG", "Deskewed")},
+    "/choose_k": {name: press(name) for name in ("L1", "1/d", "10 folds", "Leave one out")}
+    | {name: pick("Features", name) for name in ("HOG", "Deskewed", "Stroke directions")},
     "/choose_k?dataset=CIFAR-10": {name: press(name) for name in ("L1", "L2", "5 folds", "Off")}
     | {name: pick("Features", name) for name in ("Standardised", "PCA", "HOG")},
-    "/mistakes": {"k": slide("k,"), "cell": click("matrix"), "Map": press("Map")}
-    | {"point": click("map")},
+    "/mistakes": {"cell": click("matrix"), "Per class": press("Per class"), "Map": press("Map")},
     "/digit": {"stroke": lambda v: v.draw([(0.5, 0.2), (0.5, 0.8)]), "Example": press("Example")},
-    "/playground": {name: slide(name) for name in ("k,", "Noise")}
-    | {"query": click("plane"), "L1": press("L1"), "A curve": press("A curve")},
-    "/lessons": {name: press(name) for name in ("Standardised", "Irrelevant features", "Indexes")}
-    | {"Dimensions": slide("Dimensions")},
+    "/playground": {"Noise": slide("Noise"), "query": click("plane"), "A curve": press("A curve")},
+    "/lessons": {name: press(name) for name in ("Standardised", "Irrelevant features", "Indexes")},
 }
 
 
@@ -89,7 +106,7 @@ def controls(visitor: Visitor) -> None:
     for path, actions in CONTROLS.items():
         visitor.open(path)
         times = {n: until_drawn(visitor, partial(act, visitor)) for n, act in actions.items()}
-        row(f"`{path}`", ", ".join(f"{n.strip(',')} {1000 * t:.0f}" for n, t in times.items()))
+        row(f"`{path}`", ", ".join(f"{n} {1000 * t:.0f}" for n, t in times.items()))
 
 
 def revisits(visitor: Visitor) -> None:
@@ -114,7 +131,8 @@ def main() -> None:
         time.sleep(8)  # the server loads the other pages' libraries
         controls(visitor)
         revisits(visitor)
-        against_the_bare_page(browser, server)
+        dragging(browser, server)
+        starting(browser)
 
 
 if __name__ == "__main__":

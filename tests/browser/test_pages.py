@@ -59,7 +59,8 @@ def test_a_cell_of_the_matrix_opens_its_images(visit):
     visitor.click_chart("matrix", 0.35, 1 - 0.95)
     visitor.sees(f"{confusion_matrix(DATA.y_test, predicted)[9, 3]} × 9 taken for 3")
     visitor.main.locator("button.card").nth(1).click()
-    expect(visitor.page).to_have_url(re.compile("item=1"))
+    visitor.settle()
+    assert "item=1" in visitor.link
     visitor.sees(re.compile("truly 9.*Prediction: 3 ✗ wrong"))
     visitor.click_chart("matrix", 0.05, 0.95)
     visitor.sees("178 × 0 recognised")
