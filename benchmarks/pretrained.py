@@ -1,26 +1,30 @@
-"""DINOv2 against `transformers`, for its features and its speed: `python -m benchmarks.pretrained`.
+"""What DINOv2 scores, and how it compares with `transformers`: `python -m benchmarks.pretrained`.
 
-It needs `pip install torch transformers` and `knn-dashboard fetch cifar10 dinov2`, and exits
-with 1 if the features differ.
+It needs `knn-dashboard fetch cifar10 dinov2` and, to compare, `pip install torch transformers`.
+It exits with 1 if the features differ.
 """
 
 import os
 import sys
+import tempfile
 from collections.abc import Callable, Sequence
 from functools import partial
 from importlib.util import find_spec
+from pathlib import Path
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from PIL import Image
 
-from benchmarks.timing import header, in_turns, ms, row
-from knn_core import load_dataset
+from benchmarks.timing import header, in_turns, ms, row, seconds
+from knn_core import Dataset, Experiment, load_dataset, read_images
 from knn_core.data import photos
 from knn_core.features import dinov2
-from knn_core.pretrained import weights
+from knn_core.pretrained import store, weights
 from knn_core.pretrained.network import Network, normalised
 from knn_core.progress import silent
+from knn_core.search.warm_up import warm_up
 from knn_core.workers import in_tasks
 
 IMAGES = 32
@@ -29,6 +33,29 @@ LEAST_EXACT, LEAST_ROUNDED = 0.9999, 0.97  # cosines, in float32 and with 8-bit 
 
 
 def main() -> None:
+    if not weights.find():
+        print("\nThe pretrained features need: knn-dashboard fetch dinov2")
+        return
+    warm_up()
+    header("Data", "Pixels, k = 5", "DINOv2, k = 5", "k = 10", "First time", "Again")
+    score(load_dataset("cifar10").subsample(5000, 500))
+    if (path := Path(os.environ.get("KNN_SHARED_DIR", ""), "photos", "ants_bees.zip")).exists():
+        score(read_images(path))
+    check()
+
+
+def score(data: Dataset) -> None:
+    with (
+        tempfile.TemporaryDirectory() as empty,
+        patch.object(store, "paths", lambda: [Path(empty, "features.sqlite")]),
+    ):
+        runs = [Experiment(data, "dinov2") for _ in range(2)]
+        times = [f"{seconds(run.score):.1f} s" for run in runs]
+    scores = Experiment(data).score(5), *runs[0].scores([5, 10])
+    row(runs[0].rows_caption, *(f"{score:.1%}" for score in scores), *times)
+
+
+def check() -> None:
     if not (find_spec("torch") and find_spec("transformers")):
         print("\nThe comparison with transformers needs: pip install torch transformers")
         return
