@@ -80,7 +80,7 @@ def read_queries(
         if data.unlabelled is None:
             raise InputError(f"{data.name} has no unlabelled rows. Give the rows to predict.")
         return data.unlabelled
-    if data.image_shape and _is_pictures(source):
+    if data.image_shape and is_pictures(source):
         return read_pictures(source, data, progress)
     records = table_records(data)
     if isinstance(source, Mapping | pd.Series):
@@ -96,7 +96,7 @@ def read_queries(
 def search(run: Experiment, queries: Queries, k: int, progress: Progress = silent) -> Predictions:
     data, (records, X) = run.data, queries
     if X is None:
-        rows = np.arange(len(records.columns[0].values))
+        rows = np.arange(count(queries))
         limits.check_shape(len(rows), data.X_train.shape[1])
         X = _encoding(data, records).encode(records.columns, rows)
         if data.image_shape:
@@ -104,6 +104,17 @@ def search(run: Experiment, queries: Queries, k: int, progress: Progress = silen
                 raise InputError("Pixels must be from 0 to 255. Check the new rows' values.")
             X = X.round().astype(np.uint8)
     return Predictions(run, records, X, run.search(X, k, progress, records.pictures))
+
+
+def count(queries: Queries) -> int:
+    return len(queries.records.columns[0].values if queries.X is None else queries.X)
+
+
+def some(queries: Queries, rows: slice) -> Queries:
+    records, X = queries
+    if X is None:
+        return Queries(values.rows_of(records, np.arange(count(queries))[rows]))
+    return Queries(Records(records.names[rows], records.pictures[rows]), X[rows])
 
 
 def with_all_rows(run: Experiment) -> Experiment:
@@ -130,7 +141,7 @@ def _encoding(data: Dataset, new: Records) -> Encoding:
     return Encoding(columns, np.arange(len(data.X_train) if has_gaps else 1))
 
 
-def _is_pictures(source: Any) -> bool:
+def is_pictures(source: Any) -> bool:
     if isinstance(source, list | tuple):
         return not source or isinstance(source[0], str | os.PathLike | bytes | tuple)
     if not isinstance(source, str | os.PathLike | bytes):

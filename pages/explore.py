@@ -8,7 +8,7 @@ from knn_ui import frame
 from knn_ui.controls import code, live, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.runtime.scheduler import Cost
-from knn_ui.views import explore
+from knn_ui.views import explore, table_rows
 
 run = sidebar.experiment(measures=False)
 source = run.source
@@ -25,9 +25,10 @@ with frame.beside_title(), st.container(horizontal=True, vertical_alignment="bot
             on_click=lambda: link.change(shuffle=shuffle + 1),
         )
     else:
-        names = dict(enumerate([*source.feature_names, source.target_name]))
-        across = widgets.menu("Across", "across", names)
-        up = widgets.menu("Up", "up", names, len(names) - 1 if source.is_regression else 1)
+        names = dict(enumerate([*table_rows.column_names(source), source.target_name]))
+        usual = explore.usual_axes(source)
+        across = widgets.menu("Across", "across", names, usual[0])
+        up = widgets.menu("Up", "up", names, usual[1])
 
 actions = code.action(View(run), ours.counts, scikit.counts)
 if source.image_shape:

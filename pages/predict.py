@@ -1,5 +1,84 @@
-"""Predict new rows with the chosen experiment."""
+"""Predict new rows: one that is typed, a table, pictures or a ZIP of them."""
 
-from knn_ui.controls import sidebar
+import json
+from pathlib import Path
+from typing import Any
 
-run = sidebar.experiment()
+import streamlit as st
+
+from knn_core import predictions
+from knn_core.progress import Progress
+from knn_ui.controls import live, model, new_rows, scoring, sidebar, widgets
+from knn_ui.runtime import costs, jobs, link, visitors
+from knn_ui.runtime.scheduler import Cost
+from knn_ui.views import predict, results, text
+
+WAYS = {"type": "Type a row", "upload": "Upload"}
+
+chosen = sidebar.experiment(dataset="penguins")
+source, files, shelf = chosen.source, new_rows.files(), visitors.current().shelf
+has_rows = bool(files or source.unlabelled)
+tools = st.container(horizontal=True, vertical_alignment="bottom", key="tools")
+slot = st.empty()
+
+with tools:
+    way = "upload"
+    if new_rows.can_be_typed(source):
+        usual = "upload" if has_rows else "type"
+        way = widgets.buttons("New rows", "way", WAYS, usual, label_visibility="collapsed")
+    if way == "upload" and has_rows:
+        name = f"{len(files)} files" if len(files) > 1 else files[0].name if files else "Other rows"
+        with st.popover(text.markdown(text.short(name)), icon=":material/upload_file:"):
+            new_rows.upload_box(source, slot)
+    threshold = scoring.threshold(source)
+    everything = widgets.toggle("Search all labelled rows", "all_rows", not source.image_shape)
+
+run, caption = chosen, str(chosen)
+if everything:
+    size = source.X_train.nbytes + source.X_test.nbytes
+    cost, key = Cost(size / 5e8, size), ("with all rows", chosen.key)
+    run = jobs.compute(key, lambda _: predictions.with_all_rows(chosen), cost, chosen.memo)
+    model.prepare(run)
+    searched = f"{source.title or source.name} · all {run.sizes.n_train:,} labelled rows"
+    caption = str(run).replace(run.rows_caption, searched)
+largest = results.largest_k(run.sizes.n_train)
+k = live.k_slider(largest)
+
+if way == "type":
+    row = new_rows.typed(source)
+
+    def draw_typed(progress: Progress) -> Any:
+        found = predict.search(run, predictions.read_queries(row, source), progress)
+        return predict.one(found, threshold, caption)
+
+    scene = "typed", run.key, caption, threshold, json.dumps(row)
+    live.show(scene, draw_typed, costs.search(run, 1, largest), run.memo)
+    st.stop()
+
+new_rows.show_refusal()
+if not has_rows:
+    new_rows.upload_box(source, slot)
+    st.stop()
+
+queries = new_rows.read(files, source, slot) if files else predictions.read_queries(None, source)
+total, step = predictions.count(queries), predict.listed(run)
+pick = link.number("pick", 0, total - 1, 0)
+first = pick - pick % step
+stretch = "new rows", run.key, tuple(file.id for file in files), first
+
+
+def draw_listed(progress: Progress) -> Any:
+    some = predictions.some(queries, slice(first, first + step))
+    found = shelf.get(stretch, lambda: predict.search(run, some, progress))
+    return predict.many(found, first, total, pick - first, threshold, caption)
+
+
+def columns(progress: Progress) -> dict[str, Any]:
+    return predict.columns(predictions.search(run, queries, k, progress), threshold)
+
+
+with tools:
+    stem = Path(files[0].name).stem if len(files) == 1 else source.name
+    file_name = f"{stem}, predictions at k={k}.csv"
+    widgets.download("Predictions", file_name, columns, costs.search(run, total, k))
+live.show((stretch, pick, threshold), draw_listed, costs.search(run, step, largest), shelf)

@@ -13,17 +13,21 @@ def choose(source: Dataset) -> Scoring:
     if source.is_regression:
         return Scoring()
     measure = widgets.menu("Score", "score", TITLES, width=170)
-    threshold = votes.MAJORITY
-    if evaluation.positive_class(source) is not None:
-        threshold = widgets.slider(
-            "Vote threshold",
-            "threshold",
-            0.0,
-            0.95,
-            votes.MAJORITY,
-            step=0.05,
-            format="percent",
-            width=170,
-            help="The rarer class wins with more than this share of the votes.",
-        )
-    return Scoring(None if measure == "accuracy" else measure, round(threshold, 4))
+    return Scoring(None if measure == "accuracy" else measure, threshold(source))
+
+
+def threshold(source: Dataset) -> float:
+    if evaluation.positive_class(source) is None:
+        return votes.MAJORITY
+    share = widgets.slider(
+        "Vote threshold",
+        "threshold",
+        0.0,
+        0.95,
+        votes.MAJORITY,
+        step=0.05,
+        format="percent",
+        width=170,
+        help="The rarer class wins with more than this share of the votes.",
+    )
+    return round(share, 4)

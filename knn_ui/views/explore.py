@@ -3,6 +3,7 @@
 import numpy as np
 
 from knn_core.data.dataset import Dataset, class_means
+from knn_core.data.encoding import Column
 from knn_core.experiment import Experiment
 from knn_ui.views import colours, markup, table_rows, text
 from knn_ui.views.chart import Axis, Chart, by_label
@@ -46,24 +47,59 @@ def images(run: Experiment, count: int, shuffle: int) -> Scene:
     return scene
 
 
+def usual_axes(data: Dataset) -> list[int]:
+    """The first two columns of measurements or, for an amount, the first and the target."""
+    count = len(table_rows.column_names(data))
+    columns = table_rows.columns_of(data, slice(100), range(min(count, 20)))
+    are_coarse = [bool(c.categories) or len(set(c.values.tolist())) < 10 for c in columns]
+    order = np.argsort(are_coarse, kind="stable").tolist()
+    return [*order[: 1 if data.is_regression else 2], count][:2]
+
+
 def scatter(run: Experiment, across: int, up: int) -> Scene:
     """Two columns of a table. The one after the features is the target."""
     data, scene = run.data, _scene(run)
-    (xs, x), (ys, y) = _column_and_axis(data, across), _column_and_axis(data, up)
-    dots = by_label(data, np.c_[xs, ys], data.y_train[:MOST_POINTS], size="0.6em", opacity=0.8)
+    (xs, x), (ys, y) = _column_and_axis(data, across, 0), _column_and_axis(data, up, 1)
+    points = np.c_[xs, ys]
+    known = ~np.isnan(points).any(axis=1)
+    labels = data.y_train[:MOST_POINTS][known]
+    dots = by_label(data, points[known], labels, size="0.6em", opacity=0.8)
     scene.html = scene.chart(Chart(x, y, dots), "scatter", "The training rows on two columns")
+    remarks = []
     if len(data.X_train) > MOST_POINTS:
-        scene.html += markup.paragraph("remark", f"The first {MOST_POINTS:,} rows are drawn.")
+        remarks.append(f"The first {MOST_POINTS:,} rows are drawn.")
+    if not known.all():
+        remarks.append(f"Not drawn, since they have a gap here: {np.sum(~known):,}.")
+    scene.html += markup.paragraph("remark", " ".join(remarks)) if remarks else ""
     if not data.is_regression:
-        means = class_means(data)
-        lines = (
-            [markup.label(data, label), f"{train:,}", f"{test:,}"]
-            + (table_rows.values(means[label]) if train else [])
-            for label, (train, test) in enumerate(zip(*_counts(data), strict=True))
-        )
-        head = ["class means", "training", "test", *table_rows.column_names(data)]
-        scene.html += f'<div class="low">{markup.table(head, lines)}</div>'
+        scene.html += f'<div class="low">{_typical_rows(data)}</div>'
     return scene
+
+
+def _typical_rows(data: Dataset) -> str:
+    """Per class, the mean of each column of numbers, and the commonest of each category."""
+    names = table_rows.column_names(data)
+    shown = range(min(len(names), table_rows.MOST_COLUMNS))
+    lines = []
+    for label, (train, test) in enumerate(zip(*_counts(data), strict=True)):
+        columns = table_rows.columns_of(data, np.flatnonzero(data.y_train == label), shown)
+        lines.append(
+            [markup.label(data, label), f"{train:,}", f"{test:,}", *map(_typical, columns)]
+        )
+    more = [f"and {len(names) - len(shown):,} more"] if len(names) > len(shown) else []
+    head = ["class means", "training", "test", *text.all_short(names[: len(shown)]), *more]
+    return markup.table(head, lines)
+
+
+def _typical(column: Column) -> str:
+    known = column.values[~np.isnan(column.values)]
+    if not len(known):
+        return ""
+    if not column.categories:
+        return table_rows.mean_of(known)
+    counts = np.bincount(known.astype(int))
+    name = table_rows.name_of(column.categories[counts.argmax()])
+    return f"{name} {text.share(counts.max() / len(known))}"
 
 
 def _scene(run: Experiment) -> Scene:
@@ -74,12 +110,14 @@ def _counts(data: Dataset) -> list[np.ndarray]:
     return [np.bincount(y, minlength=len(data.class_names)) for y in (data.y_train, data.y_test)]
 
 
-def _column_and_axis(data: Dataset, column: int) -> tuple[np.ndarray, Axis]:
-    if column < len(data.feature_names):
-        return data.X_train[:MOST_POINTS, column], Axis(text.in_chart(data.feature_names[column]))
-    y, title = data.y_train[:MOST_POINTS], text.in_chart(data.target_name)
-    if data.is_regression:
-        return y, Axis(title)
-    apart = np.random.default_rng(0).uniform(-0.25, 0.25, len(y))  # or equal rows would hide
-    names = text.all_in_chart(data.class_names)
-    return y + apart, Axis(title, options={"tickvals": list(range(len(names))), "ticktext": names})
+def _column_and_axis(data: Dataset, number: int, seed: int) -> tuple[np.ndarray, Axis]:
+    column = Column(data.target_name, data.y_train[:MOST_POINTS], data.class_names)
+    if number < len(table_rows.column_names(data)):
+        [column] = table_rows.columns_of(data, slice(MOST_POINTS), [number])
+    values, title = column.values.astype(float), text.in_chart(column.name)
+    if not column.categories:
+        return values, Axis(title)
+    apart = np.random.default_rng(seed).uniform(-0.25, 0.25, len(values))  # or equal rows hide
+    names = text.all_in_chart(column.categories)
+    ticks = {"tickvals": list(range(len(names))), "ticktext": names}
+    return values + apart, Axis(title, options=ticks)

@@ -31,7 +31,5 @@ def draw(run: Experiment, row: int, progress: Progress) -> Scene:
     table = run.model().kneighbors(query, results.largest_k(len(data.X_train)))
     answer = "take the mean of their values" if data.is_regression else "let them vote"
     idea = f"To label something new, find the <b>k most similar</b> training examples and {answer}."
-    scene.html = markup.paragraph("lead", idea) + neighbours.whole(
-        scene, data, row, table, run.weights
-    )
+    scene.html = markup.paragraph("lead", idea) + neighbours.whole(scene, run, row, table)
     return scene

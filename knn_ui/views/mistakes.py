@@ -8,7 +8,7 @@ import numpy as np
 from knn_core.experiment import Experiment
 from knn_core.knn import mistakes, votes
 from knn_core.progress import Progress
-from knn_ui.views import colours, confusion, flat_map, markup, neighbours, results, text
+from knn_ui.views import colours, confusion, flat_map, markup, neighbours, results, table_rows, text
 from knn_ui.views.chart import Axis, Chart, extent, line
 from knn_ui.views.results import Scoring
 from knn_ui.views.scene import Scene, changes_of
@@ -56,6 +56,9 @@ def predictions(run: Experiment, threshold: float, k: int, progress: Progress) -
     columns: dict[str, Any] = {"test row": range(len(answers))}
     if data.records:
         columns["name"] = [data.row_title(row, test=True) for row in range(len(answers))]
+    added = [*columns, "true", "predicted", "tie"]
+    for name, values in table_rows.own_columns(data).items():
+        columns[f"{name} (in the file)" if name in added else name] = values
     if data.is_regression:
         return columns | {"true": data.y_test, "predicted": answers.round(10)}
     names = np.array(data.class_names, object)
@@ -68,7 +71,7 @@ def predictions(run: Experiment, threshold: float, k: int, progress: Progress) -
 
 def _explained(scene: Scene, run: Experiment, row: int, threshold: float) -> str:
     table = run.neighbours(results.largest_k(run.sizes.n_train)).of(row)
-    return neighbours.whole(scene, run.data, row, table, run.weights, True, True, threshold)
+    return neighbours.whole(scene, run, row, table, True, True, threshold)
 
 
 def _matrix(scene: Scene, run: Experiment, look: Look, answers: np.ndarray) -> tuple[str, str]:
@@ -119,5 +122,5 @@ def _map(scene: Scene, run: Experiment, look: Look, progress: Progress) -> tuple
         table = run.neighbours(largest).of(point - n)
         title = markup.heading(f"Test row {point - n}")
     number, threshold = point - n if point >= n else point, look.scoring.threshold
-    right = neighbours.whole(scene, data, number, table, run.weights, point >= n, True, threshold)
+    right = neighbours.whole(scene, run, number, table, point >= n, True, threshold)
     return flat_map.draw(scene, data, points, point, table.indices[0]), title + right

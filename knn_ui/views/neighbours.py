@@ -8,6 +8,7 @@ import math
 import numpy as np
 
 from knn_core.data.dataset import Dataset
+from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.knn.neighbours import Neighbours
 from knn_ui.views import colours, markup, table_rows, text
@@ -19,22 +20,23 @@ CARD_SHAPE = 1.35  # height over width, with its caption
 
 def whole(
     scene: Scene,
-    data: Dataset,
+    run: Experiment,
     number: int,
     table: Neighbours,
-    weights: str,
     test: bool = True,
     narrow: bool = False,
     threshold: float = votes.MAJORITY,
 ) -> str:
     """For a test row or a training row: across the page, or `narrow` in half of it."""
+    data, weights = run.data, run.weights
     truth = (data.y_test if test else data.y_train)[number]
     answer = verdict(scene, data, table, weights, truth, threshold)
     answer += tally(scene, data, table, weights, BRIEF_TALLY_LINES if narrow else TALLY_LINES)
     if not data.image_shape:
-        found = [title(scene, table, "The row and its"), table_rows.near(data, number, table, test)]
+        near = table_rows.near(scene, run, number, table, test)
+        found = [title(scene, table, "The row and its"), near]
         if narrow:
-            return _brief(markup.column(answer, kind="ballot")) + markup.column(*found)
+            return brief(markup.column(answer, kind="ballot")) + markup.column(*found)
         ballot = markup.column(markup.heading("Their answer"), answer, grow=2, kind="ballot")
         return markup.row(markup.column(*found, grow=6), ballot)
 
@@ -42,7 +44,7 @@ def whole(
     query = markup.card(picture, f"truly {markup.label(data, truth)}")
     if narrow:
         top = markup.column(query, kind="query"), markup.column(answer, grow=3, kind="ballot")
-        return _brief(*top) + title(scene, table) + images(scene, data, table, 2.6)
+        return brief(*top) + title(scene, table) + images(scene, data, table, 2.6)
     return markup.row(
         markup.column(markup.heading("The query"), query, grow=2, kind="query"),
         markup.column(title(scene, table), images(scene, data, table, 1.3), grow=6),
@@ -50,7 +52,7 @@ def whole(
     )
 
 
-def _brief(*parts: str) -> str:
+def brief(*parts: str) -> str:
     """Of a fixed height, so that what stands below does not move with k."""
     return f'<div class="brief">{"".join(parts)}</div>'
 

@@ -56,20 +56,25 @@ class Cells:
     @cached_property
     def _distinct(self) -> tuple[np.ndarray, list[object]]:
         codes, values = pd.factorize(self.series)
+        codes = codes.astype(np.min_scalar_type(-len(values) - 1))
         return codes, [*values.tolist(), ""]  # an empty cell has the code -1
 
     @cached_property
+    def _distinct_numbers(self) -> np.ndarray:
+        return np.array([any_number(value, self.decimal) for value in self._distinct[1]])
+
+    @property
     def numbers(self) -> np.ndarray:
         """NaN where a cell is no number."""
         if self.is_plain and isinstance(self.series.dtype, np.dtype):
             return self.series.to_numpy()
-        codes, values = self._distinct
-        return np.array([any_number(value, self.decimal) for value in values])[codes]
+        return self._distinct_numbers[self._distinct[0]]
 
-    @cached_property
+    @property
     def known(self) -> np.ndarray:
         """The numbers without the gaps."""
-        return self.numbers[~np.isnan(self.numbers)]
+        numbers = self.numbers
+        return numbers[~np.isnan(numbers)]
 
     @cached_property
     def is_word(self) -> np.ndarray:
@@ -78,7 +83,7 @@ class Cells:
             return np.zeros(len(self.series), bool)
         codes, values = self._distinct
         marks_gap = np.array([str(value).strip() in NUMBER_GAPS for value in values])
-        return np.isnan(self.numbers) & ~marks_gap[codes]
+        return (np.isnan(self._distinct_numbers) & ~marks_gap)[codes]
 
     @cached_property
     def text(self) -> pd.Categorical:

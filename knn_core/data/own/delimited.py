@@ -17,7 +17,7 @@ from knn_core.errors import InputError
 from knn_core.progress import Progress
 
 HEAD_ROWS, HEAD_LETTERS = 200, 20_000  # the options are proposed from this much
-CHUNK_CELLS = 8_000_000  # parsed at a time, so that pixels never pile up as 64-bit numbers
+CHUNK_CELLS = 4_000_000  # parsed at a time, so that pixels never pile up as 64-bit numbers
 WIDE = 64  # from so many columns on, numbers are pixels or measurements, not codes
 
 
@@ -63,7 +63,8 @@ def parse(
     stray = rf"\{mark}(?!\d{{3}}\D)(?<=\d.)\d".encode()
     grouped = any(mark in cell for i in range(width) if i not in as_typed for cell in seen[i])
     grouped = grouped and (mark == separator or not re.search(stray, content))
-    chunks, step = [], CHUNK_CELLS // width
+    chunks: list[list[Any]] = []
+    numbers, step = [], CHUNK_CELLS // width
     try:
         with warnings.catch_warnings(action="ignore"):  # of mixed types, which `Cells` sorts out
             for chunk in pd.read_csv(
@@ -88,7 +89,10 @@ def parse(
                 limits.check_shape(done, width - 1)
                 progress(min(1, done / max(1, lines)))
                 filled = chunk.dropna(how="all") if chunk[0].hasnans else chunk
-                chunks.append(_compact(filled) if width > WIDE and lines > step else filled)
+                if lines <= step and len(chunk) < step:
+                    return filled.set_axis(filled.index + start + 1)
+                numbers.append(filled.index.to_numpy() + start + 1)
+                chunks.append([_compact(column, width) for _, column in filled.items()])
     except pd.errors.ParserError as error:
         row = int(found[1]) if (found := re.search(r"(?:line|row) (\d+)", str(error))) else 0
         if "Expected" in str(error):
@@ -98,8 +102,9 @@ def parse(
         raise InputError(
             f"The file is not all {options.encoding}. Choose another encoding."
         ) from None
-    cells = pd.concat(chunks)
-    return cells.set_axis(cells.index + start + 1)
+    # Column by column, so that each piece is freed as soon as it has been copied.
+    columns = {i: _joined([chunk.pop() for chunk in chunks]) for i in reversed(range(width))}
+    return pd.DataFrame(dict(reversed(columns.items())), np.concatenate(numbers), copy=False)
 
 
 def too_many_values(row: object) -> InputError:
@@ -118,13 +123,17 @@ def _must_stay_as_typed(values: set[str], decimal: str, width: int) -> bool:
     return width <= WIDE and bool(may_be_labels or any(re.match(r"0\d+$", v) for v in values))
 
 
-def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
-    """Columns of whole numbers from 0 to 255 are kept as bytes."""
-    columns: dict[Any, Any] = dict(chunk.items())
-    for name, column in columns.items():
-        if column.dtype.kind in "if":
-            values = column.to_numpy()
-            with np.errstate(invalid="ignore"):
-                small = values.astype(np.uint8)
-            columns[name] = small if (small == values).all() else values
-    return pd.DataFrame(columns, chunk.index, copy=False)
+def _compact(column: pd.Series, width: int) -> pd.Series | np.ndarray:
+    """A wide table's columns of whole numbers from 0 to 255 are kept as bytes."""
+    if column.dtype.kind not in "if":
+        return column
+    values = column.to_numpy()
+    with np.errstate(invalid="ignore"):
+        small = values.astype(np.uint8) if width > WIDE else values
+    return small if small is values or (small == values).all() else values
+
+
+def _joined(pieces: list[pd.Series | np.ndarray]) -> Any:
+    if all(isinstance(piece, np.ndarray) for piece in pieces):
+        return np.concatenate(pieces)
+    return pd.concat(map(pd.Series, pieces)).array

@@ -1,0 +1,107 @@
+"""From a visitor's files and choices to a dataset. All of this runs inside jobs."""
+
+from collections.abc import Mapping
+from typing import NamedTuple
+
+import pandas as pd
+
+from knn_core.data.dataset import Dataset
+from knn_core.data.own.examples import Examples, as_dataset
+from knn_core.data.own.options import ReadOptions
+from knn_core.data.own.roles import Role
+from knn_core.data.own.table import Table
+from knn_core.data.own.text import tidy
+from knn_core.data.own.upload import read_upload
+from knn_core.errors import InputError
+from knn_core.memo import Memo
+from knn_core.progress import Progress, part
+from knn_ui.controls.own_files import File
+from knn_ui.views import understood
+
+PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 40
+
+
+class Choices(NamedTuple):
+    """What the visitor has set. The rest is proposed."""
+
+    options: ReadOptions = ReadOptions()
+    target: str | None = None
+    regression: bool | None = None
+    roles: tuple[tuple[str, str], ...] = ()
+
+
+class Outline(NamedTuple):
+    """The little of a table that the panel shows."""
+
+    options: ReadOptions
+    sheets: list[str]
+    preview: pd.DataFrame
+    examples: dict[str, str]  # each column's first values
+    targets: list[str]  # the likeliest first
+    target: str | None  # None while that is a question
+    roles: Mapping[str, Role]
+    regression: bool
+    is_sure: bool  # whether `regression` is no question
+
+
+class Built(NamedTuple):
+    data: Dataset
+    summary: str
+
+
+def read(file: File, options: ReadOptions, memo: Memo, progress: Progress) -> Table | Examples:
+    return memo.get(
+        read_key(file, options), lambda: read_upload(file.content(), progress, options=options)
+    )
+
+
+def read_key(file: File, options: ReadOptions) -> tuple[object, ...]:
+    return "upload", file.id, options
+
+
+def outline(file: File, choices: Choices, memo: Memo, progress: Progress) -> Outline:
+    table = read(file, choices.options, memo, progress)
+    assert isinstance(table, Table)
+    targets, is_sure = table.likely_targets()
+    target = choices.target if choices.target in targets else targets[0] if is_sure else None
+    chosen = {name: kind for name, kind in choices.roles if name in table.columns}
+    roles = table.roles(target, chosen) if target else table.proposed
+    regression, is_sure = table.is_amount(roles) if target else (False, False)
+    if choices.regression is not None:
+        regression, is_sure = choices.regression, True
+    first = table.cells.head(PREVIEW_ROWS)
+    shown = {
+        str(name): ["" if pd.isna(cell) else tidy(cell)[:40] for cell in column]
+        for name, column in first.items()
+    }
+    preview = pd.DataFrame(shown, first.index).iloc[:, :PREVIEW_COLUMNS].rename_axis("row")
+    examples = {name: ", ".join(filter(None, cells[:3])) for name, cells in shown.items()}
+    return Outline(
+        table.options, table.sheets, preview, examples, targets, target, roles, regression, is_sure
+    )
+
+
+def build(files: Mapping[str, File], choices: Choices, memo: Memo, progress: Progress) -> Built:
+    train, test = files["train"], files.get("test")
+    content = read(train, choices.options, memo, part(progress, 0, 0.7))
+    if isinstance(content, Table):
+        if test and test.kind != "table":
+            raise InputError("The training file is a table, so the test file must be one too.")
+        plan = outline(train, choices, memo, progress)
+        tested = (test.content(), choices.options._replace(sheet=None)) if test else None
+        data = content.dataset(plan.roles, plan.regression, tested, train.name)
+    else:
+        if test:
+            content = read_upload(test.content(), part(progress, 0.7, 1), content)
+        assert isinstance(content, Examples)
+        regression = False if train.kind == "images" else choices.regression
+        data = as_dataset(content, train.name, regression, seed=0)
+    if test:
+        data.reading["test"] = test.name
+    # If it is dropped for lack of room and built again, what was derived from it still holds.
+    object.__setattr__(data, "identity", build_key(files, choices))
+    return Built(data, understood.summary(data))
+
+
+def build_key(files: Mapping[str, File], choices: Choices) -> tuple[object, ...]:
+    return "own data", tuple(file.id for file in files.values()), choices
