@@ -13,11 +13,9 @@ const PAUSE = "M6 4h4v16H6zM14 4h4v16h-4z";
 export function slider(parent, released) {
   parent.insertAdjacentHTML(
     "beforeend",
-    `<div class="k-slider">
-      <button aria-label="Sweep k" aria-pressed="false"><svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button>
-      <b aria-hidden="true"></b>
-      <div><input type="range" name="k" aria-label="k" min="1"><i></i></div>
-    </div>`,
+    '<div class="k-slider"><button aria-label="Sweep k" aria-pressed="false">' +
+      `<svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button><b aria-hidden="true"></b>` +
+      '<div><input type="range" name="k" aria-label="k" min="1"><i></i></div></div>',
   );
   const box = parent.lastElementChild;
   const [play, readout, input] = ["button", "b", "input"].map((tag) => box.querySelector(tag));
