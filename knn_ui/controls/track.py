@@ -24,8 +24,8 @@ def follow(course: Course, start: bool, stop: bool) -> Finish | None:
     running = state.pop("race running", None)
     if start or (running == key and not stop and jobs.is_running(key)):
         state["race running"], state["race result"] = key, None
-        finish = _watch(course, key)
-        state["race running"], state["race result"] = None, (key, finish)
+        state["race result"] = key, _watch(course, key)
+        state["race running"] = None
     elif running:
         st.info("The race was stopped.", icon=":material/stop:")
     ran, finish = state.get("race result") or (None, None)

@@ -1,7 +1,5 @@
 """The distance matrix, and the two rows behind one of its cells."""
 
-from html import escape
-
 import numpy as np
 
 from knn_core.data.dataset import Dataset
@@ -91,6 +89,11 @@ def _rows(data: Dataset, i: int, j: int) -> str:
             for image, label, title in zip(images, labels, titles, strict=True)
         )
         return f'<div class="copies">{"".join(cards)}</div>'
-    names = (escape(text.short(name)) for name in table_rows.column_names(data))
-    values = zip(names, *map(table_rows.values, (data.X_test[i], data.X_train[j])), strict=False)
-    return markup.table(["", f"Test {i}", f"Training {j}"], [["", *labels], *values], "pair")
+    names = table_rows.column_names(data)[: table_rows.MOST_COLUMNS]
+    ours = table_rows.columns_of(data, np.array([i]), range(len(names)), test=True)
+    theirs = table_rows.columns_of(data, np.array([j]), range(len(names)))
+    lines = (
+        [table_rows.name_of(name), *table_rows.cells(one, other)]
+        for name, one, other in zip(names, ours, theirs, strict=True)
+    )
+    return markup.table(["", f"Test {i}", f"Training {j}"], [["", *labels], *lines], "pair")

@@ -98,6 +98,7 @@ def _code(loops: int, metric: str) -> str:
     code = listing.source(loops, metric)
     if loops == 0:
         code += "\n\n" + listing.shared_source(metric)
+    code = re.sub(r"(?m)^( +)(\S.*)  (# .*)$", r"\1\3\n\1\2", code)  # comments go above their line
     marked = re.sub(r"(?m)(?<=  )for .*:$", r"<mark>\g<0></mark>", escape(code.rstrip(), False))
     marked = re.sub("#.*", r"<i>\g<0></i>", marked)
     return f'<div class="listing">{marked}</div>'

@@ -30,7 +30,7 @@ def test_each_lesson_asks_a_question_and_answers_it_on_one_screen(visit):
 def test_released_links_and_the_controls(visit):
     visitor = visit("/lessons?lesson=Irrelevant+features&columns=1000&scaling=Standardised")
     visitor.sees(re.compile(r"All columns: [45]\d"))
-    visitor.slide("Columns of noise", "Home")
+    visitor.main.get_by_role("slider").press("Home")
     visitor.sees("All columns: 95.0% · after selection: 95.0%")
     visitor.press("Scale")
     visitor.sees("Accuracy: 95.0%")

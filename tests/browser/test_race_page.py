@@ -73,6 +73,10 @@ def test_a_click_on_the_matrix_shows_its_pair(visit):
         assert float(shown[1]) == pytest.approx(distance, abs=0.01)
 
 
+def test_the_matrix_of_a_table_shows_its_own_columns(visit):
+    visit("/race?part=Distance+matrix&dataset=Penguins").sees(re.compile(r"island[A-Z].*year200"))
+
+
 def test_a_course_can_hide_the_code(visit):
     with serve(env={"KNN_HIDE_CODE": "1"}) as server:
         visitor = visit("/race", server)

@@ -49,7 +49,11 @@ def _histogram(uniform: curse.Spread, dimensions: int, digits: curse.Spread) -> 
     middles = (curse.BIN_EDGES[1:] + curse.BIN_EDGES[:-1]) / 2
 
     def hill(spread: curse.Spread, name: str, colour: str, dash: str) -> Trace:
-        fill = {"fill": "tozeroy", "fillcolor": colours.faded(colour, 0.2), "hoverinfo": "skip"}
+        fill: Trace = {
+            "fill": "tozeroy",
+            "fillcolor": colours.faded(colour, 0.2),
+            "hoverinfo": "skip",
+        }
         return line(middles, spread.shares, name, colour, dash, **fill)
 
     traces = [

@@ -11,9 +11,9 @@ DOTTED: Trace = {"mode": "lines+markers", "marker": {"size": "0.55em"}, "hoverin
 def lesson(question: str, picture: str, readout: str, answer: str) -> str:
     """The question for the room comes first, and its answer last."""
     return (
-        markup.paragraph("readout", question)
+        markup.paragraph("readout question", question)
         + picture
-        + markup.paragraph("lead", f"<b>{readout}</b>")
+        + markup.paragraph("lead answer", f"<b>{readout}</b>")
         + markup.paragraph("remark", answer)
     )
 

@@ -36,7 +36,7 @@ def draw(run: Experiment, progress: Progress) -> Scene:
         dots = (
             f'<circle {chart.place(n, score, "cx", "cy")} r="0.35em" fill="{colours.BLUE}"/>'
             f'<text {chart.place(n, score)} dy="-0.8em" text-anchor="middle" font-size="0.85em" '
-            f'fill="{INK}">{results.shown(data, score)}</text>'
+            f'class="value" fill="{INK}">{results.shown(data, score)}</text>'
             for n, score in points
         )
         return "".join([*lines, *dots])
