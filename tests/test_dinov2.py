@@ -114,11 +114,10 @@ def test_an_image_has_the_same_features_in_any_batch_and_from_disk(seen):
 def test_no_image_is_computed_twice_and_no_query_is_saved(seen):
     with ThreadPoolExecutor(3) as visitors:
         list(visitors.map(features, [digits(8, 2), digits(4, 1), digits(6, 2)]))
-    seen.clear()
     run = Experiment(digits(12, 2), "dinov2")
     run.score(3), run.cross_validate([1], folds=3)
     run.search(np.full((1, 64), 7, np.uint8), 1)
-    assert len(seen) == 4 + 1
+    assert len(seen) == 14 + 1
     with closing(sqlite3.connect(store.paths()[0])) as database:
         assert database.execute("SELECT COUNT(*) FROM features").fetchone() == (14,)
 
@@ -193,13 +192,13 @@ def served(folders, monkeypatch):
 
     monkeypatch.setattr(weights, "SIZE", len(CONTENT))
     monkeypatch.setattr(weights, "SHA256", hashlib.sha256(CONTENT).hexdigest())
-    download = huggingface_hub.hf_hub_download
+    calls = {name: getattr(huggingface_hub, name) for name in ("hf_hub_url", "hf_hub_download")}
 
     @contextmanager
     def serve(*what):
         with hub(*what) as server:
-            there = partial(download, endpoint=server.url)
-            monkeypatch.setattr(huggingface_hub, "hf_hub_download", there)
+            for name, call in calls.items():
+                monkeypatch.setattr(huggingface_hub, name, partial(call, endpoint=server.url))
             yield server
 
     return serve
@@ -229,6 +228,13 @@ def test_a_failed_download_leaves_nothing(served, folders, answer, message):
     with served(*answer), pytest.raises(InputError, match=f"{message}.*KNN_MODEL_DIR"):
         weights.fetch()
     assert not files_in(folders)
+
+
+def test_without_a_connection_it_says_so(served):
+    with served(CONTENT):
+        pass
+    with pytest.raises(InputError, match="could not be reached"):
+        weights.fetch()
 
 
 def test_a_download_can_be_stopped(served, folders):

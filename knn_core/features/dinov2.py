@@ -111,18 +111,18 @@ class Embedding:
         return np.asarray(picture.convert("RGB"))
 
     def _compute(self, network: "Network", images: Sequence[tuple[bytes, Any]]) -> store.Found:
-        found = self.known(
-            {key for key, _ in images}
-        )  # somebody else may have computed them meanwhile
-        # Half precision loses far less than the network's own rounding, and halves the store.
-        new = {
-            key: network(self.pixels(image)).astype(np.float16).tobytes()
-            for key, image in images
-            if key not in found
-        }
-        public = {key: value for key, value in new.items() if key in self.public}
-        saved = public if public and store.save(public) else {}
-        store.remember({key: value for key, value in new.items() if key not in saved})
+        keys = {key for key, _ in images}
+        with store.claimed(keys):
+            found = self.known(keys)  # somebody else may have computed them meanwhile
+            # Half precision loses far less than the network's own rounding, and halves the store.
+            new = {
+                key: network(self.pixels(image)).astype(np.float16).tobytes()
+                for key, image in images
+                if key not in found
+            }
+            public = {key: value for key, value in new.items() if key in self.public}
+            saved = public if public and store.save(public) else {}
+            store.remember({key: value for key, value in new.items() if key not in saved})
         return found | new
 
 

@@ -20,11 +20,26 @@ DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)
 
 Found = dict[bytes, bytes]
 _memory: TTLCache[bytes, bytes] = TTLCache(MOST_IN_MEMORY, SECONDS_IN_MEMORY)
-_lock = threading.Lock()
+_claims: set[bytes] = set()
+_lock = threading.Condition()
 
 
 def paths() -> list[Path]:
     return [folder / "features" / f"dinov2-{VERSION}.sqlite" for folder in weights.cache_folders()]
+
+
+@contextmanager
+def claimed(keys: set[bytes]) -> Iterator[None]:
+    """While one thread computes these images' features, others who want them wait."""
+    with _lock:
+        _lock.wait_for(lambda: _claims.isdisjoint(keys))
+        _claims.update(keys)
+    try:
+        yield
+    finally:
+        with _lock:
+            _claims.difference_update(keys)
+            _lock.notify_all()
 
 
 def recall(keys: Collection[bytes]) -> Found:

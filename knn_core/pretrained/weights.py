@@ -120,7 +120,7 @@ def _download(folder: str, progress: Progress) -> Path:
     # The client's other transport, Xet, reports from threads of its own and so cannot be stopped.
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
-    from huggingface_hub import hf_hub_download
+    from huggingface_hub import get_hf_file_metadata, hf_hub_download, hf_hub_url
     from tqdm import tqdm
 
     stops: list[Exception] = []
@@ -140,6 +140,8 @@ def _download(folder: str, progress: Progress) -> Path:
                 raise
 
     try:
+        # Without a connection this fails at once, where the download would retry for 23 seconds.
+        get_hf_file_metadata(hf_hub_url(REPOSITORY, FILE, revision=REVISION), token=False)
         path = hf_hub_download(
             REPOSITORY, FILE, revision=REVISION, local_dir=folder, token=False, tqdm_class=Bar
         )

@@ -80,7 +80,7 @@ def _compute(run: Experiment) -> None:
         st.info(f"Stopped with {missing:,} of {total:,} images to go. What is done is kept.")
         st.button("Resume", type="primary", icon=":material/play_arrow:", on_click=_stop)
         st.stop()
-    with (place := st.empty()).container():
+    with (place := st.empty()).container(key="computing"):
         watch = jobs.bar(f"DINOv2 is looking at {missing:,} new images", st.empty())
         st.caption("It looks at each image once. Fewer rows take less time.")
         st.button("Stop", icon=":material/stop:", on_click=_stop, args=[key])

@@ -17,7 +17,7 @@ from knn_ui.views import colours, text
 LARGEST_CRISP = 64  # pixels a side; a larger image is enlarged smoothly
 LARGEST_SHOWN = 220
 PHOTO_PIXELS = 1_000_000  # shared by the photos that are on screen together
-SMALLEST_PHOTO = 48
+SMALLEST_PHOTO = 36
 MOST_EXACT = 60  # more images than this are small, where JPEG looks the same at a quarter the size
 SMALL_ROW = 28 * 28  # for so few values, PNG is the smaller anyway
 MAPPED_PHOTOS = 400  # about as many as the map shows

@@ -65,7 +65,7 @@ def title(scene: Scene, table: Neighbours, start: str = "Its") -> str:
 def images(scene: Scene, data: Dataset, table: Neighbours, shape: float) -> str:
     cards = [
         markup.card(
-            markup.example(data, row, f"Neighbour {rank}", among=2 * rank),
+            markup.example(data, row, f"Neighbour {rank}", among=3 * rank),
             caption(rank, markup.label(data, data.y_train[row]), distance),
             f'data-rank="{rank}"',
         )
