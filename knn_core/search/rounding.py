@@ -18,6 +18,7 @@ from knn_core.search.sketch import BLOCK_VALUES, shrinking, spread
 from knn_core.search.sums import COSINE, L1, L2
 
 SAMPLE_ROWS = 128  # they place the windows
+WORTH_THREADS = 5_000_000  # fewer values are rounded before a thread is up to speed
 SLACK = 1e-3  # every error is widened by this share, and this many steps, for float rounding
 
 
@@ -40,11 +41,14 @@ def unchanged(rows: np.ndarray) -> Rounded:
 class Rounder:
     def __init__(self, rows: np.ndarray, metric: int) -> None:
         self.metric, sample = metric, spread(rows, SAMPLE_ROWS)
-        columns = np.ascontiguousarray(sample.T) * shrinking(sample, metric)
+        if metric == COSINE:
+            sample = sample * shrinking(sample, metric)[:, None]
+        columns = np.array(sample.T, np.result_type(sample, np.float32), order="C")
         wild = 1 if len(sample) > 16 else 0  # one value far out must not coarsen every step
-        low, middle, high = np.sort(columns)[:, [wild, len(sample) // 2, -1 - wild]].T
+        columns.sort()
+        low, middle, high = columns[:, [wild, len(sample) // 2, -1 - wild]].T.astype(np.float64)
         # In sparse rows, each column's large values are rare, but most rows have one.
-        peaks = np.sort(np.abs(columns - middle[:, None]).max(axis=0))
+        peaks = np.sort(np.abs(sample[::4] - middle).max(axis=1))
         window = max((high - low).max(), peaks[len(peaks) * 9 // 10])
         smallest = 1e-4 if metric == COSINE else 1e-70  # below it, cosine's own rounding counts
         step = max(float(window) / 255, smallest)
@@ -65,7 +69,7 @@ class Rounder:
             _round(some, shrink, self.middle, self.zoom, self.shift, self.metric, out)
 
         blocks = threads.slices(len(rows), BLOCK_VALUES // rows.shape[1] + 1)
-        threads.run_all(fill, blocks, thread_count)
+        threads.run_all(fill, blocks, thread_count if rows.size > WORTH_THREADS else 1)
         return result._replace(bytes=frozen(result.bytes))
 
 

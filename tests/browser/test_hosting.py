@@ -85,12 +85,13 @@ def test_under_a_sub_path(visit, site, folder):
     visitor.page.on(
         "request", lambda r: urlsplit(r.url).path.startswith("/knn") or failed.append(r)
     )
-    visitor.open("?k=3")
-    visitor.sees("Prediction")
-    visitor.go("Choose k")
+    visitor.open("/choose_k?k=3")
     visitor.sees("k = 3: 1758 / 1797")
-    assert visitor.link.startswith("/choose_k?")
     assert "Optdigits" in visitor.download("CSV")
+    visitor.go("Home")
+    visitor.sees("Its 3 nearest neighbours")
+    visitor.open(visitor.link)
+    visitor.sees("Its 3 nearest neighbours")
 
     untouched = (folder / "bodies").stat().st_mtime_ns
     visitor.open("/choose_k?dataset=own")
