@@ -1,6 +1,7 @@
 """Predict new rows: one that is typed, a table, pictures or a ZIP of them."""
 
 import json
+from functools import partial
 from pathlib import Path
 from typing import Any
 
@@ -8,7 +9,9 @@ import streamlit as st
 
 from knn_core import predictions
 from knn_core.progress import Progress
-from knn_ui.controls import live, model, new_rows, scoring, sidebar, widgets
+from knn_core.teaching.recipes import ours
+from knn_core.teaching.recipes.view import View
+from knn_ui.controls import code, live, model, new_rows, scoring, sidebar, widgets
 from knn_ui.runtime import costs, jobs, link, visitors
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import predict, results, text
@@ -44,6 +47,12 @@ if everything:
 largest = results.largest_k(run.sizes.n_train)
 k = live.k_slider(largest)
 
+
+def show_code(new: object) -> dict[str, Any]:
+    recipe = partial(ours.new_rows, source=new, all_rows=everything)
+    return code.action(View(chosen, k, threshold=threshold), recipe)
+
+
 if way == "type":
     row = new_rows.typed(source)
 
@@ -52,7 +61,7 @@ if way == "type":
         return predict.one(found, threshold, caption)
 
     scene = "typed", run.key, caption, threshold, json.dumps(row)
-    live.show(scene, draw_typed, costs.search(run, 1, largest), run.memo)
+    live.show(scene, draw_typed, costs.search(run, 1, largest), run.memo, actions=show_code(row))
     st.stop()
 
 new_rows.show_refusal()
@@ -81,4 +90,7 @@ with tools:
     stem = Path(files[0].name).stem if len(files) == 1 else source.name
     file_name = f"{stem}, predictions at k={k}.csv"
     widgets.download("Predictions", file_name, columns, costs.search(run, total, k))
-live.show((stretch, pick, threshold), draw_listed, costs.search(run, step, largest), shelf)
+names = [file.name for file in files]
+actions = show_code(names[0] if len(names) == 1 else names or None)
+cost = costs.search(run, step, largest)
+live.show((stretch, pick, threshold), draw_listed, cost, shelf, actions=actions)

@@ -126,6 +126,13 @@ def test_images_and_arrays_are_read_again_as_they_were(tmp_path):
         assert np.array_equal(again.X_train, data.X_train)
 
 
+def test_new_rows_get_the_same_answers():
+    run = Experiment(shop("buys"))
+    for source in ("later.csv", {"age": "0.5", "income": "", "town": "b"}):
+        ran = execute(ours.new_rows(View(run, K, threshold=0.25), source, all_rows=True))
+        assert ran["answers"].equals(run.predict(source, K, all_rows=True, threshold=0.25))
+
+
 def test_a_file_name_stays_text_in_a_notebook():
     [words] = json.loads(as_notebook("<img src=x> [a](b) $x$.csv", "", []))["cells"]
     assert not set("<[$") & set(words["source"])

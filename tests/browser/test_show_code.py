@@ -26,6 +26,7 @@ def printed(notebook, capsys):
         ("/choose_k?dataset=wine&metric=L1&k=29", r"Accuracy: (\S+)"),
         ("/mistakes?dataset=wine&features=raw&k=2", r"Accuracy: (\S+)"),
         ("/?dataset=wine&row=3&k=4", r"(Prediction: .*)"),
+        ("/predict?k=4", r"(Adelie|Chinstrap|Gentoo)"),
         ("/explore?train=500", r"0 (\d+ training)"),
     ],
 )
@@ -38,6 +39,9 @@ def test_show_code(visit, path, number, capsys, monkeypatch, tmp_path):
     visitor.press("Show code")
     ours = re.search(number, printed(saved(visitor, "Notebook"), capsys))[1]
     assert ours in on_screen
+    if path.startswith("/predict"):  # only knn_core reads new rows as the page does
+        assert f"Prediction: {ours}" in on_screen
+        return
 
     visitor.page.get_by_role("tab", name="scikit-learn").click()
     Path("rows.npz").write_bytes(saved(visitor, "rows.npz"))

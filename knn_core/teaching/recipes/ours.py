@@ -66,6 +66,13 @@ def mistakes(view: View) -> Cells:
     return [_start(view), _score(view), cell(*imports, f"predicted = {answers}[:, -1]", *lines)]
 
 
+def new_rows(view: View, source: object, all_rows: bool) -> Cells:
+    """What Predict shows. `source` is a typed row, file names, or None for unlabelled rows."""
+    threshold = view.threshold if view.has_threshold else None
+    predicting = call("answers = run.predict", "new", "k", all_rows=all_rows, threshold=threshold)
+    return [_start(view), cell(f"new = {literal(source)}", predicting, "print(answers)")]
+
+
 def loading(run: Experiment) -> tuple[list[str], list[str]]:
     """The names to import from `knn_core`, and the lines that put the rows in use into `data`."""
     source = run.source
