@@ -49,10 +49,14 @@ def version(path: Path) -> str:
     return repr((options, [part.stat().st_mtime_ns for part in parts if part.exists()]))
 
 
+def holds_images(path: Path) -> bool:
+    return path.is_dir() or path.suffix.lower() == ".zip"
+
+
 def read(path: Path) -> Dataset:
     from knn_core import read_images, read_table
 
-    reader: Any = read_images if path.is_dir() or path.suffix.lower() == ".zip" else read_table
+    reader: Any = read_images if holds_images(path) else read_table
     options = dict(_settings(path.parent).get(path.name, {}))
     known = [name for name in inspect.signature(reader).parameters if name != "source"]
     if unknown := set(options) - set(known):

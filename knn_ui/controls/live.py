@@ -1,6 +1,8 @@
 """The slider for k, and the scenes that follow it without asking the server."""
 
+import time
 from collections.abc import Callable, Hashable, Mapping
+from contextlib import nullcontext
 from typing import Any
 
 import streamlit as st
@@ -11,7 +13,7 @@ from knn_core.progress import Progress
 from knn_ui import frame
 from knn_ui.controls import share
 from knn_ui.runtime import browser, jobs, link
-from knn_ui.runtime.scheduler import Cost
+from knn_ui.runtime.scheduler import Cost, Job
 from knn_ui.runtime.store import EVERYONE
 from knn_ui.views.scene import Scene
 
@@ -32,17 +34,27 @@ def show(
     label: str = "Searching",
     actions: Mapping[str, Callable[[], None]] | None = None,
     on_event: Callable[[Any], None] | None = None,
+    patience: float = 0,
 ) -> None:
     """Show the scene that `draw` makes. It is drawn once per key, so the key names all it uses.
 
     Each of `actions` is a button below the scene, and runs during the page, so it may open a
     dialog. `on_event` is a callback for the scene's `data-event` elements and its script.
+    For `patience` seconds the old scene stays, as one must that is being dragged.
     """
-    slot = st.empty()  # while the page waits, its bar takes the place of the old numbers
-    watch = jobs.bar(label, slot)
+    slot, bar, began = None, None, time.monotonic()
+
+    def watch(job: Job) -> None:
+        """The bar takes the place of the old numbers. Its slot hides them, so it is made late."""
+        nonlocal slot, bar
+        if not bar and time.monotonic() - began > patience:
+            bar = jobs.bar(label, slot := st.empty())
+        if bar:
+            bar(job)
+
     packed = jobs.compute(("scene", key), lambda step: draw(step).pack(), cost, memo, watch)
     actions = {**(actions or {}), "Share": share.dialog}
-    with slot:
+    with slot or nullcontext():
         browser.mount(
             "live",
             "scene",

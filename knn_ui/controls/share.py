@@ -31,7 +31,7 @@ def dialog() -> None:
     if others:
         hosts = ", ".join(f"`{urlsplit(other).netloc}`" for other in others)
         st.caption(f"On its other networks, this computer is {hosts}.")
-    if link.text("dataset").casefold() in ("own", "your own data"):
+    if {link.text("dataset").casefold(), link.text("table").casefold()} & {"own", "your own data"}:
         st.caption("Your upload is private. To share data, put it in the course folder.")
 
 

@@ -32,11 +32,13 @@ def lines(curves: Mapping[str, np.ndarray]) -> list[Trace]:
     return traces
 
 
-def by_k(scene: Scene, traces: list[Trace], title: str, are_shares: bool) -> Chart:
-    """A dot on the first trace follows k, and a click anywhere sets k."""
+def by_k(
+    scene: Scene, traces: list[Trace], title: str, are_shares: bool, highest: float = np.inf
+) -> Chart:
+    """A dot on the first trace follows k, and a click sets k. The chart ends at `highest`."""
     chosen = traces[0]["y"]
     largest = len(chosen)
-    low, high = extent(np.concatenate([trace["y"] for trace in traces]))
+    low, high = extent(np.concatenate([trace["y"] for trace in traces]).clip(max=highest))
     y = Axis(title, (low, high))
     if are_shares:
         y = Axis(title, (max(low, -0.01), min(high, 1 + (high - low) / 40)), {"tickformat": ".1~%"})
@@ -46,10 +48,11 @@ def by_k(scene: Scene, traces: list[Trace], title: str, are_shares: bool) -> Cha
 
     def mark(k: int) -> str:
         across, dot = f"{x.share(k):.2f}%", chart.place(k, chosen[k - 1], "cx", "cy")
-        return (
+        rule = (
             f'<line x1="{across}" x2="{across}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
-            f'<circle {dot} r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"/>'
         )
+        look = f'r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"'
+        return rule if chosen[k - 1] > high else f"{rule}<circle {dot} {look}/>"
 
     edges = [0, *(x.share((k * (k + 1)) ** 0.5) for k in range(1, largest)), 100]
     chart.marks += [

@@ -6,6 +6,7 @@ import { currentK } from "./slider.js";
 
 const [WIDTH, HEIGHT] = [1920, 1080];
 const FONT = "system-ui, sans-serif"; // a saved file has no access to the page's own
+const OWN_IMPORT = /from "\.\/(\w+)\.js"/g;
 
 const styleSheet = () => [...document.querySelectorAll("style")].find((s) => s.textContent.startsWith("/* knn */")).textContent;
 const title = () => document.querySelector("h1").textContent;
@@ -95,11 +96,14 @@ export const asSvg = (root) =>
     download(new Blob([svg], { type: "image/svg+xml" }), "svg");
   });
 
-async function embedded(name) {
-  const content = await (await fetch(new URL(`${name}.js`, import.meta.url))).arrayBuffer();
+// Adds a module to an import map, as an address that holds it, and likewise those that it imports.
+async function embed(name, imports) {
+  if (name in imports) return;
+  const source = await (await fetch(new URL(`${name}.js`, import.meta.url))).text();
   const reader = new FileReader();
-  reader.readAsDataURL(new Blob([content], { type: "text/javascript" }));
-  return new Promise((done) => (reader.onload = () => done(reader.result)));
+  reader.readAsDataURL(new Blob([source.replace(OWN_IMPORT, 'from "$1"')], { type: "text/javascript" }));
+  imports[name] = await new Promise((done) => (reader.onload = () => done(reader.result)));
+  for (const [, other] of source.matchAll(OWN_IMPORT)) await embed(other, imports);
 }
 
 export async function asPage(root) {
@@ -107,7 +111,8 @@ export async function asPage(root) {
   const input = scene.follows_k && document.querySelector(".k-slider input");
   const view = { scene, k: input && +input.value, largest: input && +input.max };
   const names = ["scene", "slider", scene.script, scene.charts.length && "plotly"].filter(Boolean);
-  const imports = Object.fromEntries(await Promise.all(names.map(async (name) => [name, await embedded(name)])));
+  const imports = {};
+  for (const name of names) await embed(name, imports);
   const json = (value) => JSON.stringify(value).replaceAll("<", "\\u003c");
   const page = `<!doctype html>
 <html lang="en" class="saved"><meta charset="utf-8"><meta name="viewport" content="width=device-width, initial-scale=1">
