@@ -1,0 +1,314 @@
+"""The playground's picture and its panel. web/plane.js draws the marks from the scene's data."""
+
+import math
+from dataclasses import dataclass
+from html import escape
+from typing import Any, NamedTuple
+
+import numpy as np
+
+from knn_core.data.dataset import Dataset
+from knn_core.knn import evaluation, votes
+from knn_core.knn.distances import METRICS
+from knn_core.knn.minkowski import minkowski
+from knn_core.progress import Progress, part
+from knn_core.teaching import regions, toy
+from knn_core.teaching.bayes import Bayes
+from knn_core.teaching.plane import Plane, Point, edited, places
+from knn_core.teaching.regions import Span
+from knn_ui.views import colours, curves, markup, text
+from knn_ui.views.chart import INK, Axis, Chart, Trace, line
+from knn_ui.views.scene import Scene
+
+MOST_EDITS = 100  # moved and added points; the link with them still fits in a QR code
+LARGEST_QUERY = 1e15  # a browser's whole numbers are exact up to here
+TALLY_LINES = 6
+MOST_TOOLS = len(colours.PALETTE)
+STEPS_ACROSS = 250  # at least; a dragged place is rounded to a power of ten that gives so many
+MOST_RUN_NUMBERS = 700_000  # packed, each takes little more than a byte
+CURVE_SAMPLES = 1001
+ROUGH_CURVES = 20  # from this k on, a curve's steps are so low that a quarter of the samples do
+BAYES_CHART = 2.8  # Bayes errors high: room for the factor of two, which a large k would dwarf
+MEANS = {"uniform": "Plain mean", "distance": "1/d mean"}
+
+
+class Ground(NamedTuple):
+    """The points before anyone has touched them."""
+
+    data: Dataset
+    span: Span
+    query: tuple[float, float]  # where it stands at first
+    caption: str
+    bayes: Bayes | None = None  # of generated classes
+    has_true_curve: bool = False
+
+    @property
+    def tools(self) -> list[str]:
+        """What a click can do."""
+        names = text.all_short(self.data.class_names[:MOST_TOOLS]) or ["a point"]
+        return ["Query", *(f"Add {name}" for name in names)]
+
+
+@dataclass(frozen=True)
+class Choice:
+    """All else that the picture depends on. The query is not part of it."""
+
+    p: float | None  # Minkowski's; None for cosine
+    weights: str
+    features: str
+    moved: tuple[tuple[int, float, float], ...]  # row, x, y
+    added: tuple[Point, ...]
+
+    def plane(self, data: Dataset) -> Plane:
+        moved = {row: Point(x, y) for row, x, y in self.moved}
+        metric = METRICS["cosine"] if self.p is None else minkowski(self.p)
+        return Plane(edited(data, moved, self.added), metric, self.weights, self.features)
+
+
+def step_of(ends: tuple[float, float]) -> float:
+    return 10.0 ** math.floor(math.log10((ends[1] - ends[0]) / STEPS_ACROSS))
+
+
+def settings(choice: Choice, query: tuple[float, float], click: str, bayes: bool) -> dict[str, Any]:
+    """What the scene itself can change in the link."""
+    edits = {"moved": choice.moved, "added": choice.added}
+    return {"x": query[0], "y": query[1], "click": click, "bayes": bayes, **edits}
+
+
+def rules(data: Dataset, choice: Choice) -> dict[str, Any]:
+    """What web/ranking.js needs to give the same `answer` during a drag."""
+    return {
+        "p": choice.p and str(choice.p).replace("inf", "Infinity"),
+        "weights": choice.weights,
+        "columns": data.X_train.shape[1],
+        "standardised": choice.features == "standardised",
+    }
+
+
+def answer(plane: Plane, query: tuple[float, float]) -> dict[str, Any]:
+    """The query's neighbours and, for every k, their answer."""
+    data = plane.data
+    table = plane.neighbours(np.array([query[: data.X_train.shape[1]]]))
+    [rows], [distances] = table.indices, table.distances
+    found = {"rows": rows, "distances": distances}
+    if data.is_regression:
+        found["answers"] = votes.means_by_k(table, data.y_train, plane.weights)[0]
+    else:
+        counts = votes.tally_by_k(table, data.y_train, plane.weights, len(data.class_names))
+        found["answers"], found["tied"] = votes.decide(counts)
+        found["totals"] = counts[np.arange(len(rows)), data.y_train[rows]]  # of each voter's class
+    return {name: values.tolist() for name, values in found.items()}
+
+
+def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progress) -> Scene:
+    """`names` tell the browser which settings and which answers belong to this scene."""
+    plane, data = choice.plane(ground.data), ground.data
+    scene = Scene(_caption(ground, choice, plane), script="plane")
+    scene.data = names | _facts(ground, choice) | {"largest": plane.largest_k}
+    if data.is_regression:
+        picture, alt = _curves(scene, ground, plane), "The fitted curve"
+    else:
+        picture, alt = _regions(scene, ground, plane, part(progress, 0, 0.7)), "Decision regions"
+    panel = markup.column(
+        '<p class="verdict" data-part="verdict"></p>',
+        '<table class="rows tally" aria-label="Votes"><tbody data-part="tally"></tbody></table>',
+        _query_boxes(ground),
+        _tools(ground),
+        _errors(scene, ground, plane, part(progress, 0.7, 1)),
+        _key(scene, ground),
+    )
+    scene.html = f'<div class="playground">{scene.chart(picture, "plane", alt)}{panel}</div>'
+    return scene
+
+
+def _caption(ground: Ground, choice: Choice, plane: Plane) -> str:
+    parts = [ground.caption]
+    parts += [f"{len(choice.moved)} moved"] if choice.moved else []
+    parts += [f"{len(choice.added)} added"] if choice.added else []
+    parts += [] if ground.data.is_regression else [plane.metric.title]
+    parts += ["1/d weights"] if choice.weights == "distance" else []
+    return " · ".join(parts)
+
+
+def _facts(ground: Ground, choice: Choice) -> dict[str, Any]:
+    data, labels = ground.data, range(len(ground.data.class_names))
+    return {
+        "places": places(data),
+        "classes": np.zeros(len(data.y_train), int) if data.is_regression else data.y_train,
+        "labels": [markup.label(data, label) for label in labels],
+        "colours": [colours.of_class(label) for label in labels] or [colours.GREY],
+        "span": ground.span,
+        "steps": [step_of(ends) for ends in ground.span],
+        "rules": rules(data, choice),
+        "settings": settings(choice, ground.query, "Query", bayes=True),
+        "tools": ground.tools,
+        "tallyLines": TALLY_LINES,
+        "mostEdits": MOST_EDITS,
+        "largestQuery": LARGEST_QUERY,
+    }
+
+
+# The picture.
+
+
+def _regions(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> Chart:
+    scene.data["regions"] = _within_limit(regions.by_k(plane, ground.span, progress))
+    if ground.bayes and ground.bayes.best.max() > 0:
+        scene.data["bayes"] = _runs(ground.bayes.best)
+    layers = '<g data-part="regions"></g><g data-part="bayes"></g>'
+    return _square(ground, [line([], [], "", INK)], layers, "")
+
+
+def _within_limit(squares: list[np.ndarray]) -> list[np.ndarray]:
+    """Their runs. Classes that are mere noise have too many; then the largest k get coarser."""
+    runs = [_runs(square) for square in squares]
+    excess = sum(map(len, runs)) - MOST_RUN_NUMBERS
+    for i in reversed(range(len(runs))):
+        if excess > 0:
+            coarser = _runs(squares[i][::2, ::2])
+            excess, runs[i] = excess - len(runs[i]) + len(coarser), coarser
+    return runs
+
+
+def _runs(square: np.ndarray) -> np.ndarray:
+    """Its side and then, row after row, each value and how often it repeats."""
+    values = square.ravel()
+    starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]])
+    return np.r_[len(square), np.c_[values[starts], np.diff(starts, append=len(values))].ravel()]
+
+
+def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
+    """Both kinds of mean. The chosen one stands out."""
+    x, (bottom, top) = np.linspace(*ground.span[0], CURVE_SAMPLES), ground.span[1]
+    table, traces, paths = plane.neighbours(x[:, None]), [], []
+    scene.data["curves"] = {}
+    for weights, title in MEANS.items():
+        means = votes.means_by_k(table, plane.data.y_train, weights).T
+        heights = np.rint(1000 * (means - bottom) / (top - bottom)).astype(int)
+        kept = [*heights[:ROUGH_CURVES], *heights[ROUGH_CURVES:, ::4]]
+        scene.data["curves"][weights] = [np.diff(curve, prepend=0) for curve in kept]
+        colour, width = (colours.BLUE, 4) if weights == plane.weights else (colours.ORANGE, 2)
+        traces.append(line([None], [None], title, colour, width=width))
+        look = f'fill="none" stroke="{colour}" stroke-width="{16 * width}" stroke-linejoin="round"'
+        paths.append(f'<path data-part="{weights}" data-trace="{title}" {look}/>')
+    if ground.has_true_curve:
+        traces.append(line(x[::5], toy.true_curve(x[::5]), "Truth", INK, "dot", 2))
+    return _square(ground, traces, "", "".join(paths[:: -1 if plane.weights == "uniform" else 1]))
+
+
+def _square(ground: Ground, traces: list[Trace], below: str, above: str) -> Chart:
+    """A square chart, with layers below and above the points."""
+    (left, right), (bottom, top) = ground.span
+    across, up = text.all_in_chart([*ground.data.feature_names, ground.data.target_name][:2])
+    options = {"showgrid": False, "constrain": "domain", "ticks": "outside", "nticks": 8}
+    square = {"scaleanchor": "x", "scaleratio": (right - left) / (top - bottom)}
+    layers = (
+        '<svg viewBox="0 0 10000 10000" preserveAspectRatio="none" width="100%" height="100%">'
+        f'{below}<g data-part="neighbours"></g><g data-part="points"></g>{above}'
+        '<g data-part="query"></g></svg>'
+        f'<rect width="100%" height="100%" fill="none" stroke="{INK}" stroke-opacity="0.4"/>'
+    )
+    x, y = Axis(across, (left, right), options), Axis(up, (bottom, top), options | square)
+    return _tight(Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces], [layers]))
+
+
+def _tight(chart: Chart) -> Chart:
+    """With smaller titles, closer to their axes, since two charts share the screen."""
+    for axis in (chart.x, chart.y):
+        title = {"text": axis.title, "standoff": 4, "font": {"size": "1em"}}
+        axis.options = axis.options | {"title": title, "tickfont": {"size": "0.85em"}}
+    return chart
+
+
+# The panel.
+
+
+def _query_boxes(ground: Ground) -> str:
+    boxes = [
+        f'<label>{escape(text.short(column))} <input type="number" name="{name}" step="any" '
+        f'aria-label="Query {escape(column)}"></label>'
+        for name, column in zip("xy", ground.data.feature_names, strict=False)
+    ]
+    return f'<div class="line"><b>Query</b>{"".join(boxes)}</div>'
+
+
+def _tools(ground: Ground) -> str:
+    data, (_, *adders) = ground.data, ground.tools
+    faces = [markup.label(data, label) for label in range(len(data.class_names))]
+    buttons = [
+        f'<button class="plain" data-tool="{escape(tool)}" aria-label="{escape(tool)}">'
+        f"{face}</button>"
+        for tool, face in [("Query", "Query"), *zip(adders, faces or ["+ Point"], strict=False)]
+    ]
+    undo = (
+        '<button class="plain" data-part="undo" title="Put the points back as they were" '
+        "hidden>Reset</button>"
+    )
+    start = '<div class="line served" role="group" aria-label="A click in the picture">'
+    return f"{start}Click:{''.join(buttons)}{undo}</div>"
+
+
+def _errors(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> str:
+    """The error for each k, in words and as a chart."""
+    data, bayes = plane.data, ground.bayes
+
+    def errors(X: np.ndarray, y: np.ndarray) -> np.ndarray:
+        scores = evaluation.grade(data, plane.answers(X), y)
+        return scores if data.is_regression else 1 - scores
+
+    training = errors(data.X_train, data.y_train)
+    test = bayes.errors_of(plane, progress) if bayes else errors(data.X_test, data.y_test)
+    traces = curves.lines({"New points" if bayes else "Test": test, "Training": training})
+    if data.is_regression:
+        digits = max(0, 2 - math.floor(math.log10(test.min() or 1)))
+        words = [
+            (f"test error {error:,.{digits}f}", f"training error {own:,.{digits}f}")
+            for error, own in zip(test, training, strict=True)
+        ]
+    elif bayes:
+        words = [(f"error {e:.1%} on new points", _beside_bayes(e, bayes.error)) for e in test]
+    else:
+        count = len(data.y_test)
+        words = [(f"test error {e:.1%}", text.score(1 - e, count, False)) for e in test]
+    lines = (f"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
+    title = "Error (RMSE)" if data.is_regression else "Error"
+    highest = max(BAYES_CHART * bayes.error, 1.5 * test[0]) if bayes and bayes.error else math.inf
+    chart = curves.by_k(scene, traces, title, not data.is_regression, highest)
+    chart.x.title = "k"
+    if bayes and bayes.error:
+        chart.marks += _bayes_lines(chart, bayes.error)
+    readout = f'<p class="lead" {scene.live(lines)}></p>'
+    return readout + scene.chart(_tight(chart), "errors", "The error against k")
+
+
+def _beside_bayes(error: float, least: float) -> str:
+    if round(least, 3) == 0:  # too small for a ratio to mean much
+        return "The Bayes error, the least possible, is 0.0%"
+    return f"{error / least:.2f} × the Bayes error of {least:.1%}, the least possible"
+
+
+def _bayes_lines(chart: Chart, error: float) -> list[str]:
+    """Given enough points, 1-NN lies between the two (Cover and Hart, 1967)."""
+    lines = []
+    for name, level, beside in [
+        ("Bayes", error, 'x="100%" dy="1.1em" text-anchor="end"'),
+        ("2 × Bayes", 2 * error, 'x="1.2em" dy="-0.4em"'),
+    ]:
+        if (down := 100 - chart.y.share(level)) >= 0:
+            lines.append(
+                f'<line x2="100%" y1="{down:.2f}%" y2="{down:.2f}%" stroke="{INK}" '
+                'stroke-width="2.5" stroke-linecap="round" stroke-dasharray="0.1 5"/>'
+                f'<text y="{down:.2f}%" {beside} font-size="0.85em" fill="{INK}">{name}</text>'
+            )
+    return lines
+
+
+def _key(scene: Scene, ground: Ground) -> str:
+    drag = '<span class="served">Drag the query or any point.</span>'
+    if ground.data.is_regression:
+        return markup.paragraph("remark", f"The band holds the query’s neighbours. {drag}")
+    key = markup.paragraph("remark", f"Where the plane is hatched, the vote is tied. {drag}")
+    if "bayes" not in scene.data:
+        return key
+    box = '<input type="checkbox" data-part="reveal">'
+    return f"<label>{box} Bayes boundary (dotted)</label>{key}"
