@@ -1,11 +1,44 @@
-"""Whether a dataset's images are writing on plain paper, and whether that paper is light."""
+"""How a dataset's images look: whether they are writing on plain paper, and in which shades."""
+
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_core.data.dataset import Dataset
 
 SAMPLE = 200  # images are enough to tell
-PAPER_SHARE = 0.55  # of the pixels; MNIST's digits leave 0.85 blank and Fashion-MNIST's clothes 0.6
+PAPER_SHARE = 0.55  # of the pixels, at least; even optdigits' bold digits leave more blank
+
+
+class Look(NamedTuple):
+    """What a new picture must be made to resemble. It comes from pixels alone, never labels."""
+
+    shape: tuple[int, ...]
+    pixel_max: int
+    digit_style: str | None
+    is_writing: bool
+    has_light_paper: bool
+    paper: np.ndarray  # its value in each channel
+    ink: np.ndarray
+    extent: float  # the usual longer side of what is written, in pixels
+
+
+def look_of(data: Dataset) -> Look:
+    shape, light_paper = data.image_shape or (), has_light_paper(data)
+    rows = _sample(data.X_train)
+    ink = ink_of(rows, shape, light_paper)
+    pixels, each = rows.reshape(len(rows), shape[0] * shape[1], -1), np.arange(len(rows))
+    marked = ink > ink.max(axis=(1, 2), keepdims=True) / 10
+    return Look(
+        shape,
+        data.pixel_max,
+        data.digit_style,
+        is_writing=bool(data.digit_style) or is_writing(rows, shape),
+        has_light_paper=light_paper,
+        paper=np.median(pixels[ink.reshape(len(rows), -1) == 0], axis=0),
+        ink=np.median(pixels[each, ink.reshape(len(rows), -1).argmax(axis=1)], axis=0),
+        extent=max(1, np.median(np.maximum(marked.any(1).sum(1), marked.any(2).sum(1)))),
+    )
 
 
 def rim(images: np.ndarray) -> np.ndarray:
@@ -21,7 +54,7 @@ def grey_images(rows: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 def has_light_paper(data: Dataset) -> bool:
     """Whether the training images are dark on light, unlike MNIST's."""
-    images = _sample(data.X_train, data.image_shape or ())
+    images = grey_images(_sample(data.X_train), data.image_shape or ())
     return bool(np.median(rim(images), axis=1).mean() > images.mean())
 
 
@@ -36,11 +69,11 @@ def ink_of(rows: np.ndarray, shape: tuple[int, ...], light_paper: bool) -> np.nd
 
 
 def is_writing(X: np.ndarray, shape: tuple[int, ...]) -> bool:
-    """Whether most of each image has the shade of its rim, and the rest is strokes, not areas."""
-    images = _sample(X, shape)
+    """Whether most of each image has the shade of its rim."""
+    images = grey_images(_sample(X), shape)
     marks = np.abs(images - np.median(rim(images), axis=1)[:, None, None])
     return bool(np.mean(marks <= marks.max(axis=(1, 2), keepdims=True) / 4) > PAPER_SHARE)
 
 
-def _sample(X: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
-    return grey_images(X[:: len(X) // SAMPLE + 1], shape)
+def _sample(X: np.ndarray) -> np.ndarray:
+    return X[:: len(X) // SAMPLE + 1]

@@ -1,1 +1,1 @@
-"""From a picture of a digit to a row of a dataset: picture -> ink -> strokes -> redraw."""
+"""From a picture to a row of pixels: picture -> sheet -> ink -> marks -> redraw. No labels."""

@@ -1,117 +1,135 @@
-"""Tell ink from paper, whatever their colours and the light."""
+"""Tell ink from paper, whatever their colours and the light.
 
-from typing import Literal
+One idea does it: wipe out everything narrow, and the bare paper is left, with its shadows. What
+was wiped out is the ink.
+"""
+
+from typing import NamedTuple
 
 import numpy as np
-from PIL import Image, ImageFilter
+from PIL import Image, ImageChops
 from scipy import ndimage
 
-from knn_core.digit.rules import without_rules
-from knn_core.errors import InputError
+from knn_core.data.paper import rim
+from knn_core.digit import windows
+from knn_core.digit.redraw import resized
 
-NO_INK = "No ink found. Write one digit, larger or darker, and try again."
 FAINTEST = 0.05  # ink differs from its paper by at least this share
+ABOVE_NOISE = 8  # and by this many times the paper's own unevenness
+PURE = 0.03  # this near to black or white
+PENS = (0.025, 0.06, 0.14, 0.3)  # the stroke widths that are tried, as shares of the picture
+TRIAL_SIDE = 200  # in a copy of this size
+BROAD = 0.1  # of a photo; a wider window may wipe out shadows and things as well
+BROADEST = 0.2  # of a drawing; a broader patch is a sheet and not a stroke
+DARK_INK_ODDS = 1.5  # most people write dark on light
+DEEPEST_SHADOW = 0.62  # a shadow takes at most this share of the light; bold ink takes more
 
 
-def find_ink(picture: Image.Image) -> np.ndarray:
-    """How much ink each pixel has, from 0 to about 1, with shadows and ruled lines taken out."""
-    grey = _dark_on_light(picture)
-    grain = _grain(grey)
-    grey = ndimage.gaussian_filter(
-        grey, np.clip(60 * grain, 0.3, 1.5) * min(1, max(grey.shape) / 150)
-    )
-    ink = _depth(grey, is_photo=grain > 0)
-    low, level = np.percentile(ink[::2, ::2], [10, 40])  # paper, even under a bold digit
+class Ink(NamedTuple):
+    amount: np.ndarray  # how much darker than its paper each pixel is, as a share
+    faintest: float  # the least amount that counts as ink
+    sheet: np.ndarray
+    shade: np.ndarray | None = None  # of a photo: its pixels on the same scale, shadows included
+
+
+def drawn_ink(picture: Image.Image) -> Ink | None:
+    """In a drawing, the ink is whatever differs from the flat background. None for a photo."""
+    background = Image.new("RGB", picture.size, picture.getpixel((0, 0)))
+    red, green, blue = map(np.asarray, ImageChops.difference(picture, background).split())
+    ink = np.maximum(np.maximum(red, green), blue)
+    if rim(ink).any() or windows.smallest(ink, int(BROADEST * max(ink.shape))).any():
+        return None
+    marked = ink > 0
+    height, width = marked.any(axis=1).sum(), marked.any(axis=0).sum()
+    if marked.sum() > 0.9 * height * width and 2 * width > height:  # a small note
+        return None
+    amount = ink * np.float32(1 / 255)
+    return Ink(amount, max(FAINTEST, float(amount.max()) / 2), np.ones(ink.shape, bool))
+
+
+def photographed_ink(picture: Image.Image, sheet: np.ndarray) -> Ink:
+    grey = _clearest_band(picture, sheet)
+    grain = float(np.median(np.abs(np.diff(grey[::4], prepend=grey[::4, :1]))[sheet[::4]]))
+    # A scan or a screenshot has pure white or black paper, and so no shadows.
+    is_photo = not sheet.all() or bool(max(np.mean(grey < PURE), np.mean(grey > 1 - PURE)) < 0.2)
+    blur = np.clip(60 * grain, 0.3, 1.5) * min(1, max(grey.shape) / 150)
+    grey = ndimage.gaussian_filter(grey, blur, truncate=2.5)
+    is_dark, window = _pen(grey, sheet, is_photo)
+    grey = grey if is_dark else 1 - grey
+    amount = _depth(grey, _bare(grey, window, is_photo))
+    low, level = np.percentile(amount[::2, ::2][sheet[::2, ::2]], [10, 40])  # both are paper
     noise = min(level - low, 2 * grain + 0.01)
-    faintest = max(FAINTEST, 9 * noise)
-    ink = np.maximum(ink - level, 0)
-    ink = without_rules(ink, max(faintest / 2, ink.max() / 10))
-    if ink.max() < faintest:
-        raise InputError(NO_INK)
-    return np.where(ink > faintest / 2, ink / ink.max(), 0)
+    level, noise = (level, noise) if is_photo else (min(level, 0.03), min(noise, 0.02))
+    faintest = max(FAINTEST, ABOVE_NOISE * float(noise))
+    return Ink(np.maximum(amount - np.float32(level), 0), faintest, sheet, grey)
 
 
-def _dark_on_light(picture: Image.Image) -> np.ndarray:
-    """The colour channel, or its negative, in which the ink stands out darkest."""
-    small = picture.reduce(max(picture.size) // 220 + 1)
-    pixels = _channels(small)
-    paper = _paper(pixels)
-    # Ink differs from its surroundings and from the paper, has edges, and tends to the middle.
-    around = small.resize((32, 32), Image.Resampling.BOX).filter(ImageFilter.MedianFilter(13))
-    low, high = (
-        _channels(around.filter(extreme(3)).resize(small.size))
-        for extreme in (ImageFilter.MinFilter, ImageFilter.MaxFilter)
-    )
-    darker, lighter = np.minimum(low, paper) - pixels, pixels - np.maximum(high, paper)
-    if max(small.size) >= 100 and _grain(pixels[..., 3]) > 0:  # in a photo, ink is also narrow
-        darker = np.minimum(darker, ndimage.black_tophat(pixels, (15, 15, 1)) + darker / 8)
-        lighter = np.minimum(lighter, ndimage.white_tophat(pixels, (15, 15, 1))) / 2
-        lighter -= 255 * FAINTEST  # or the corners of a sheet on a table would count as chalk
-    edges = ndimage.morphological_gradient(pixels.sum(axis=2), 3)
-    weight = edges**2 * np.outer(*(np.hanning(side + 2)[1:-1] + 0.02 for side in edges.shape))
-    evidence = np.array([np.tensordot(weight, side.clip(0) ** 2) for side in (darker, lighter)])
-    evidence[:, 3] *= 2  # grey has less noise than one colour
-    negative, channel = np.unravel_index(evidence.argmax(), evidence.shape)
-    chosen = picture.convert("L") if channel == 3 else picture.getchannel(int(channel))
-    grey = np.asarray(chosen, np.float32) / 255
-    return 1 - grey if negative else grey
+def _depth(grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
+    return (paper - grey) / np.maximum(paper, 0.3)  # in the dark, noise would pass for ink
 
 
-def _channels(image: Image.Image) -> np.ndarray:
-    return np.dstack([np.asarray(image), np.asarray(image.convert("L"))]).astype(np.float32)
+def _clearest_band(picture: Image.Image, sheet: np.ndarray) -> np.ndarray:
+    """Grey, unless one colour shows the writing far better, as blue shows yellow ink."""
+    step = max(picture.size) // TRIAL_SIDE + 1
+    bands, inside = [picture.convert("L"), *picture.split()], sheet[::step, ::step]
+    edges = [_edges(np.asarray(band.reduce(step), np.float32), inside) for band in bands]
+    edges[0] *= 4  # grey has the least noise
+    return np.asarray(bands[int(np.argmax(edges))], np.float32) / 255
 
 
-def _paper(pixels: np.ndarray) -> np.ndarray:
-    """The colour at the edges, if the middle has it too. If not, that is a table or a border."""
-    height, width = pixels.shape[:2]
-    middle = pixels[height // 6 : height - height // 6 : 2, width // 6 : width - width // 6 : 2]
-    edge, corners = np.median(rim(pixels), axis=0), pixels[[0, 0, -1, -1], [0, -1, 0, -1]]
-    touched = np.mean(np.abs(rim(pixels) - corners[0]).max(axis=1) > 100) > 0.05
-    if touched and np.ptp(corners, axis=0).max() < 10:
-        return corners[0]  # a digit that is cropped so tightly that it lines the edges
-    shared = np.mean(np.abs(middle - edge).max(axis=2) < 25) > 0.25
-    return edge if shared else np.median(middle, axis=(0, 1))
+def _pen(grey: np.ndarray, sheet: np.ndarray, is_photo: bool) -> tuple[bool, int]:
+    """Whether the ink is dark, and a window that wipes it out.
 
-
-def rim(pixels: np.ndarray) -> np.ndarray:
-    return np.concatenate([pixels[0], pixels[-1], pixels[:, 0], pixels[:, -1]])
-
-
-def _grain(grey: np.ndarray) -> float:
-    return float(np.median(np.abs(np.diff(grey[::4], prepend=grey[::4, :1]))))
-
-
-def _depth(grey: np.ndarray, is_photo: bool) -> np.ndarray:
-    """How much darker than the paper each pixel is. Closing over the strokes gives the paper.
-
-    A narrow window follows shadows closely, but only a wide one closes over a broad pen.
+    The right wipe takes the strokes' sharp edges with it. One of the wrong colour, or too narrow,
+    leaves them.
     """
-    side = max(grey.shape)
-    narrow = _closed(grey, int(0.08 * side) | 1, "edge" if is_photo else "reflect")
-    wide = ndimage.grey_closing(grey, side // 2 | 1)
-    fine, coarse = ((paper - grey) / np.maximum(paper, 0.4) for paper in (narrow, wide))
-    if side < 150 or not fine.any():
-        return coarse
-    if is_photo and _is_scenery(coarse):
-        return fine
-    marks = fine > fine.max() / 2
-    # Beside a fine stroke there is paper. Beside the corner of a broad one there is more ink.
-    beside = ndimage.minimum_filter(narrow, 7)[marks] - grey[marks]
-    closed = np.mean(beside > 0.6 * (narrow - grey)[marks]) > 0.95
-    deep = np.mean(fine[marks] > 0.5 * coarse[marks]) > 0.5
-    cluttered = np.count_nonzero(coarse > fine.max() / 4) > 1.5 * np.count_nonzero(
-        fine > fine.max() / 4
+    zoom = min(1, TRIAL_SIDE / max(grey.shape))
+    size = max(1, round(zoom * grey.shape[1])), max(1, round(zoom * grey.shape[0]))
+    small, inside = resized(grey, size, Image.Resampling.BOX), resized(sheet, size) > 0.99
+    sizes = [max(3, round(pen * max(size))) for pen in PENS]
+    dark, light = (
+        np.array([_wiped(one, size, inside, is_photo) for size in sizes])
+        for one in (small, 1 - small)
     )
-    return fine if closed and deep and cluttered else coarse
+    odds = DARK_INK_ODDS
+    if not is_photo:  # even a tight crop has mostly paper on its rim
+        odds *= 3 if rim(small).mean() > (small.min() + small.max()) / 2 else 1 / 3
+    is_dark = odds * dark.sum() >= light.sum()
+    wiped = dark if is_dark else light
+    narrowest = sizes[int(np.argmax(wiped >= 0.45 * wiped.max()))]
+    # Where strokes cross, they are wider. Only a photo has shadows that a wide window would take.
+    window = max(2 * narrowest, (0.06 if is_photo else 0.3) * max(size), 9)
+    return bool(is_dark), round(window / zoom)
 
 
-def _closed(grey: np.ndarray, window: int, beyond: Literal["edge", "reflect"]) -> np.ndarray:
-    padded = np.pad(grey, window, beyond)
-    return ndimage.grey_closing(padded, window)[window:-window, window:-window]
+def _wiped(grey: np.ndarray, window: int, sheet: np.ndarray, is_photo: bool) -> float:
+    """How much edge the window wipes out; none if what it wipes is not writing."""
+    if is_photo and window > BROAD * max(grey.shape) and _is_scenery(grey, 2 * window, sheet):
+        return 0
+    return _edges(grey, sheet) - _edges(_bare(grey, window, is_photo), sheet)
 
 
-def _is_scenery(depth: np.ndarray) -> bool:
-    """Whether the darkest part is a shadow or a table: it runs off the picture, or is too broad."""
-    dark = depth[::2, ::2] > depth.max() / 2
-    runs_off = rim(dark).mean() > (0 if depth.max() < 0.75 else 0.25)
-    return bool(runs_off or ndimage.minimum_filter(dark, max(dark.shape) // 5).any())
+def _is_scenery(grey: np.ndarray, window: int, sheet: np.ndarray) -> bool:
+    """Whether the darkest patch is a shadow, which comes in from outside, or a solid thing."""
+    depth = _depth(grey, _bare(grey, window, is_photo=False)) * sheet
+    patch = depth > depth.max() / 2.5
+    if not patch.any():
+        return False
+    runs_off = (patch & ~windows.inside(sheet, 2)).sum() > window / 8
+    if runs_off and np.median(depth[patch]) < DEEPEST_SHADOW:
+        return True
+    length = max(patch.any(axis=0).sum(), patch.any(axis=1).sum())
+    return bool(windows.inside(windows.closed(patch, 5), length // 5).any())
+
+
+def _bare(grey: np.ndarray, window: int, is_photo: bool) -> np.ndarray:
+    """Something dark on the rim is a shadow or a desk in a photo, and else a tight crop's ink."""
+    if is_photo:
+        return windows.closed(grey, window)
+    return windows.smallest(windows.largest(grey, window), window)
+
+
+def _edges(grey: np.ndarray, inside: np.ndarray) -> float:
+    """Cubed, so that a few strong edges outweigh any amount of grain and ruling."""
+    change = windows.contrast(grey)[inside]
+    return float(np.sum(change * change * change))

@@ -3,81 +3,106 @@
 import numpy as np
 from scipy import ndimage
 
-SLOPES = np.linspace(-0.3, 0.3, 61)
+from knn_core.digit import windows
+from knn_core.digit.ink import Ink
+
+SLOPES = np.linspace(-0.45, 0.45, 91)
+TRIED_SLOPES = 10  # perspective and a curled page give the lines several
+SMALLEST_PAGE = 100  # pixels across; a smaller picture shows too little to tell rules from strokes
+MANY = 4  # no digit has so many level strokes above each other
+END_TO_END = 0.92  # of the sheet's width
 
 
-def without_rules(ink: np.ndarray, faintest: float) -> np.ndarray:
-    across, down = _rules(ink, faintest), _rules(ink.T, faintest).T
+def without_rules(ink: Ink) -> Ink:
+    rows, columns = (np.flatnonzero(ink.sheet.any(axis=axis)) for axis in (1, 0))
+    box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
+    amount = ink.amount.copy()
+    amount[box], strength = _erased(amount[box], ink.sheet[box], ink.faintest / 2)
+    return ink._replace(amount=amount, faintest=max(ink.faintest, 0.7 * strength))
+
+
+def _erased(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> tuple[np.ndarray, float]:
+    """The ink that is left, and how dark the rules were."""
+    across, down = _rules(ink, sheet, faintest), _rules(ink.T, sheet.T, faintest).T
     rules = np.maximum(across, down)
     if not rules.any():
-        return ink
+        return ink, 0
     strength = np.percentile(rules[rules > 0], 80)
-    rest = np.maximum(ink - np.minimum(ndimage.maximum_filter(rules, 3), 1.5 * strength), 0)
-    rest[rest < 0.5 * strength] = 0
+    rest = ink * (ink > 1.2 * windows.largest(rules, 3) + faintest)
     # Where a rule crossed a stroke, the stroke carries on at both sides of it.
-    for lines, window in ((across, (1, 0)), (down, (0, 1))):
+    strokes = rest * _is_solid(rest, strength)
+    for lines, level in ((across, True), (down.T, False)):
         if lines.any():
-            gap = _thickness(lines if window[0] else lines.T) + 5
-            size = [gap if along else gap // 2 for along in window]
-            bridged = ndimage.grey_closing(ndimage.maximum_filter(rest, 3), size)
-            rest = np.maximum(rest, np.minimum(bridged, ink))
-    # What is left of the rules is in specks or no darker than they are.
-    labels, _ = ndimage.label(rest > 0.5 * strength, np.ones((3, 3)))
-    dark_pixels = np.bincount(
-        labels.ravel(), (ndimage.minimum_filter(rest, 2) > 0.8 * strength).ravel()
-    )
-    return np.where((labels > 0) & (dark_pixels[labels] > max(ink.shape) / 30), rest, 0)
+            gap = _thickness(lines) + 6
+            size = (gap, gap // 2) if level else (gap // 2, gap)
+            bridged = windows.closed(windows.largest(strokes, 3), size)
+            strokes = np.maximum(strokes, np.minimum(bridged, ink))
+    return strokes, float(strength)
 
 
-def _rules(ink: np.ndarray, faintest: float) -> np.ndarray:
+def _is_solid(rest: np.ndarray, strength: float) -> np.ndarray:
+    """False on the crumbs that the rules leave: thin, short or far fainter than they were."""
+    labels, _ = ndimage.label(rest > 0, np.ones((3, 3)))
+    body = ndimage.minimum_filter(rest, 2) > 0.3 * strength
+    return (np.bincount(labels.ravel(), body.ravel()) > 2)[labels]
+
+
+def _rules(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> np.ndarray:
     """The ink of long, straight, roughly level lines, unless they are a digit's own strokes."""
     height, width = ink.shape
-    marked, lines = ink > faintest, np.zeros_like(ink)
-    if width < 100 or marked.any(axis=0).mean() < 0.5:
+    marked, lines = (ink > faintest) & sheet, np.zeros_like(ink)
+    if width < SMALLEST_PAGE or marked.any(axis=0).mean() < 0.4:
         return lines
-    if np.mean(_crossings(marked) >= 4) < 0.3 and not (marked[:, 0].any() and marked[:, -1].any()):
-        return lines
-    thick = ndimage.maximum_filter1d(ink, 3, axis=0)
-    columns = np.arange(width)
+    thick, columns = windows.largest(ink, (3, 1)), np.arange(width)
+    thick = np.rint(255 * thick.clip(0, 1)).astype(np.uint8, order="C")
+    found, length = np.zeros_like(thick), width // 4
     for slope in _slopes(marked):
         rows = (np.arange(height)[:, None] + np.rint(slope * columns).astype(int)) % height
-        mended = ndimage.grey_closing(thick[rows, columns], (1, width // 30))  # at a shadow's edge
-        level = ndimage.grey_opening(mended, (1, width // 3), mode="constant")
-        lines[rows, columns] = np.maximum(lines[rows, columns], level)
-    lines = np.where((lines > faintest) & marked, lines, 0)
-    labels, _ = ndimage.label(lines, np.ones((3, 3)))
-    spans = np.array([0, *(box[1].stop - box[1].start for box in ndimage.find_objects(labels))])
-    lines[spans[labels] < 0.7 * spans.max()] = 0  # the bar of a 7
-    return lines if _are_rules(lines, ink) else np.zeros_like(ink)
+        places = rows * width + columns  # in this order, lines of that slope are level
+        mended = windows.closed(thick.ravel()[places], (1, width // 40))
+        mended[:, [0, -1]] = 0
+        long = windows.largest(windows.smallest(mended, (1, length)), (1, length + 2))
+        found.ravel()[places] = np.maximum(found.ravel()[places], long)
+    lines = np.where((found > 255 * faintest) & (ink > faintest), found / np.float32(255), 0)
+    labels, count = ndimage.label(lines, np.ones((3, 3)))
+    is_ruled = np.mean(_crossings(lines * sheet) >= MANY) > 0.3
+    if _thickness(lines) > max(8, height / 25) or not lines.any():  # the bars of a bold digit
+        return np.zeros_like(ink)
+    # Each line loses only the darkness that it has all along, so a stroke on top of it stays.
+    darkness, spans = np.zeros((2, count + 1), np.float32)
+    for number, box in enumerate(ndimage.find_objects(labels), 1):
+        along = np.sort((lines[box] * (labels[box] == number)).max(axis=0))
+        darkness[number], spans[number] = along[len(along) // 3], len(along)
+    usual = np.median(np.repeat(darkness, spans.astype(int))) if is_ruled else 0
+    darkness = np.where(_runs_across(labels, sheet), darkness, usual)
+    lines = np.minimum(lines, 1.4 * darkness[labels], dtype=np.float32)
+    return lines if is_ruled or _has_margins(ink * sheet, lines) else np.zeros_like(ink)
 
 
-def _are_rules(lines: np.ndarray, ink: np.ndarray) -> bool:
-    """More lines than any digit has, or one from edge to edge past a much narrower digit."""
-    if _thickness(lines) > max(8, len(ink) / 20):  # the bars of a bold digit, tightly cropped
-        return False
-    crossings = _crossings(lines)
-    if np.mean(crossings >= 4) > 0.3:
-        return True
-    other = (ink > ink.max() / 3) & (ndimage.maximum_filter(lines, 5) < ink / 2)
-    rows, columns = np.nonzero(other)
-    if np.mean(crossings > 0) < 0.97 or not len(rows):
-        return False
-    margin = ink.shape[1] / 12
-    top_bar = (
-        crossings.max() == 1
-        and np.ptp(rows) > 0.7 * len(ink)
-        and rows.min() > lines.sum(axis=1).argmax()
-    )
-    return bool(margin < columns.min() and columns.max() < 11 * margin and not top_bar)
+def _runs_across(labels: np.ndarray, sheet: np.ndarray) -> np.ndarray:
+    """For each line, whether it runs from one side of the sheet to the other."""
+    result = [False]
+    for rows, columns in ndimage.find_objects(labels):
+        page = sheet[(rows.start + rows.stop) // 2].sum()
+        result.append(columns.stop - columns.start >= END_TO_END * max(page, sheet.shape[1] / 2))
+    return np.array(result)
+
+
+def _has_margins(ink: np.ndarray, lines: np.ndarray) -> bool:
+    """Whether this is a page. If it is a tight crop, a line across it belongs to the digit."""
+    other = (ink > ink.max() / 3) & (windows.largest(lines, 5) < ink / 2)
+    if other.sum() < len(ink) / 10:
+        return len(ink) > ink.shape[1] / 2  # or else it is a 1
+    return bool(other.any(axis=1).mean() < 0.75 and other.any(axis=0).mean() < 0.85)
 
 
 def _slopes(marked: np.ndarray) -> np.ndarray:
-    """The slopes at which the most ink lines up. Perspective gives a page several."""
+    """The slopes at which the most ink lines up."""
     y, x = np.nonzero(marked[:, ::4])
-    offset = marked.shape[1]
-    longest = [np.bincount((y - slope * 4 * x + offset).astype(int)) for slope in SLOPES]
-    lined_up = np.array([np.sum(counts[counts > offset / 16]) for counts in longest])
-    best = np.argsort(-lined_up)[:8]
+    width = marked.shape[1]
+    lengths = [np.bincount((y - slope * 4 * x + width).astype(int)) for slope in SLOPES]
+    lined_up = np.array([np.sum(counts[counts > width / 20] ** 2) for counts in lengths])
+    best = np.argsort(-lined_up)[:TRIED_SLOPES]
     return SLOPES[best[lined_up[best] > 0]]
 
 

@@ -76,7 +76,7 @@ def segments(row: np.ndarray) -> np.ndarray:
 
 @cache
 def _cells() -> np.ndarray:
-    """Each pixel's weight in each cell: bells that overlap, so that a small shift changes little."""
+    """Each pixel's weight in each cell. The bells overlap, so a small shift changes little."""
     middles = MARGIN + (np.arange(GRID) + 0.5) * (SIDE - 2 * MARGIN) / GRID - 0.5
     away = (np.arange(SIDE) - middles[:, None]) / (SIDE / GRID / 2)
     return np.exp(-(away**2) / 2).astype(np.float32)

@@ -1,0 +1,111 @@
+"""Find the sheet in a photo, so that the desk around it is taken neither for ink nor for paper."""
+
+from collections.abc import Iterator
+
+import numpy as np
+from PIL import Image, ImageDraw
+from scipy import ndimage
+
+from knn_core.data.paper import rim
+from knn_core.digit import windows
+
+SIDE = 160  # the sheet is looked for in a copy of this size
+WRITING = 7  # pixels; lines narrower than this are wiped out first
+FAINTEST_EDGE = 0.05  # a change of brightness, as a share of it; of hue, half as much will do
+SHARP = 0.62  # of an edge's change lies within 3 pixels out of 9; of a soft shadow's, a third
+NARROWEST = 0.15  # of the picture; anything narrower is a stroke, not a sheet
+SMALLEST = 0.03  # of the picture, with the middle counting most
+FULLEST = 0.75  # of its convex hull is filled by a sheet, but not by a bold digit
+ALIKE = 0.05  # two regions whose colours differ by less are the same paper
+DARK = 60  # of 255; below it, differences are mostly noise
+CLEAR_WRITING = 40  # of 255; rules and grain are fainter
+WRITTEN = 3  # times as likely to be the sheet, if something is written on it
+
+
+def find_sheet(picture: Image.Image) -> np.ndarray:
+    """True on the sheet. That is everywhere if no sheet stands out."""
+    everywhere = np.ones((picture.height, picture.width), bool)
+    if max(picture.size) < SIDE:  # so small a picture is a crop
+        return everywhere
+    size = [max(1, round(side * SIDE / max(picture.size))) for side in picture.size]
+    small = picture.resize((size[0], size[1]), Image.Resampling.BOX)
+    bands = np.array([np.asarray(band) for band in small.split()], np.float32)
+    middle = np.outer(*(np.hanning(side + 2)[1:-1] + 0.1 for side in bands.shape[1:]))
+    grey = bands.mean(axis=0)
+    writing = np.maximum(
+        windows.closed(grey, WRITING) - grey, windows.closed(-grey, WRITING) + grey
+    )
+
+    best, sheet = 0.0, None
+    for region, colour in _plain_regions(bands, middle):
+        # A sheet is large, central and light, and it is the desk that runs off the picture.
+        score = np.sqrt(middle[region].sum()) * colour.max() ** 1.5 * (1 - 0.9 * rim(region).mean())
+        within = windows.inside(windows.closed(region, 2 * WRITING), WRITING)
+        if middle[within & (writing > CLEAR_WRITING)].sum() > WRITING:
+            score *= WRITTEN
+        if score > best:
+            hull = _convex_hull(region)
+            if rim(hull).mean() > 0.5 or _stands_out(region, hull, colour, bands):
+                best, sheet = score, hull
+    if sheet is None or sheet.all():
+        return everywhere
+    return np.asarray(Image.fromarray(sheet).resize(picture.size))
+
+
+def _plain_regions(bands: np.ndarray, middle: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
+    """Each broad area between sharp edges, and its colour."""
+    bare = np.array([windows.closed(band, WRITING) for band in bands])
+    regions, _ = ndimage.label(~_sharp_edges(bare))
+    shares = np.bincount(regions.ravel(), middle.ravel()) / middle.sum()
+    numbers = np.flatnonzero(shares[1:] > SMALLEST) + 1
+    colours = {number: np.median(bands[:, regions == number], axis=1) for number in numbers}
+    for colour in colours.values():
+        # A bold stroke cuts the paper into several regions of one colour.
+        region = np.isin(regions, [n for n in numbers if _is_like(colours[n], colour)])
+        # Wiping out dark lines fills the loops of a light digit, and so makes up a region.
+        is_real = _is_like(np.median(bare[:, region], axis=1), colour, 5 * ALIKE)
+        if is_real and _is_broad(region):
+            yield region, colour
+
+
+def _sharp_edges(bare: np.ndarray) -> np.ndarray:
+    """Where one thing ends and another begins. Light changes more gradually."""
+    red, green, blue = bare
+    brightness = np.maximum(np.max(bare, axis=0), DARK)
+    edges = np.zeros(brightness.shape, bool)
+    for values in (*bare, 2 * (red - green), 2 * (green - blue)):
+        near, wide = windows.contrast(values, 3), windows.contrast(values, 9)
+        edges |= (near > FAINTEST_EDGE * brightness) & (near > SHARP * wide)
+    return windows.largest(edges, 3)  # which closes small gaps
+
+
+def _stands_out(
+    region: np.ndarray, hull: np.ndarray, colour: np.ndarray, bands: np.ndarray
+) -> bool:
+    """Whether it is solid and unlike what lies around it. The inside of a 0 is only paper."""
+    around = windows.largest(hull, 3 * WRITING) & ~hull
+    corners = bands[:, [0, 0, -1, -1], [0, -1, 0, -1]].T
+    return bool(
+        region.sum() > FULLEST * hull.sum()
+        and not _is_like(np.median(bands[:, around], axis=1), colour)
+        and sum(_is_like(corner, colour) for corner in corners) < 3
+    )
+
+
+def _is_like(colour: np.ndarray, other: np.ndarray, share: float = ALIKE) -> bool:
+    return bool(np.abs(colour - other).max() <= share * max(other.max(), DARK))
+
+
+def _is_broad(region: np.ndarray) -> bool:
+    length = max(region.any(axis=0).sum(), region.any(axis=1).sum())
+    return bool(windows.smallest(region, int(NARROWEST * max(length, SIDE / 2))).any())
+
+
+def _convex_hull(region: np.ndarray) -> np.ndarray:
+    from scipy.spatial import ConvexHull
+
+    points = np.argwhere(region & ~ndimage.binary_erosion(region))[:, ::-1]
+    corners = points[ConvexHull(points, qhull_options="QJ").vertices]
+    hull = Image.new("1", region.shape[::-1])
+    ImageDraw.Draw(hull).polygon([(x, y) for x, y in corners.tolist()], 1, 1)
+    return np.asarray(hull)
