@@ -6,6 +6,7 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
+from PIL import Image
 
 from knn_core.data import photos
 from knn_core.data.dataset import Dataset
@@ -93,7 +94,7 @@ def classify_picture(
     """Classify a picture among the experiment's training rows, followed by the `added` ones."""
     data, look = run.data, _look(run)
     k = min(votes.USUAL_K, len(data.X_train)) if k is None else check_k(k, len(data.X_train))
-    picture = open_picture(source, LONGEST_SIDE, getattr(data.records, "white", None))
+    picture = open_query(source, data)
     row, steps = prepare_picture(picture, look, prepare)
     sharp = [] if data.digit_style else [photos.sharp_copy(picture)]
     table, y = run.search(row[None], k, progress, sharp), data.y_train
@@ -104,6 +105,11 @@ def classify_picture(
     [tally] = votes.tally(table, y, run.weights, len(data.class_names))
     [distances], [indices] = table
     return DigitResult(int(label), bool(tied), tally, distances, indices, y[indices], row, steps)
+
+
+def open_query(source: Source, data: Dataset) -> Image.Image:
+    """The picture, small enough to work on and on the dataset's scale of brightness."""
+    return open_picture(source, LONGEST_SIDE, data.records.white if data.records else None)
 
 
 def usual_features(data: Dataset) -> str:

@@ -8,6 +8,7 @@ from knn_core.data.dataset import Dataset
 
 SAMPLE = 200  # images are enough to tell
 PAPER_SHARE = 0.55  # of the pixels, at least; even optdigits' bold digits leave more blank
+PLAIN_RIM = 0.75  # of the rim has the background's shade, even if some images reach it
 
 
 class Look(NamedTuple):
@@ -16,7 +17,7 @@ class Look(NamedTuple):
     shape: tuple[int, ...]
     pixel_max: int
     digit_style: str | None
-    is_writing: bool
+    has_paper: bool  # a plain background, which a query must share
     has_light_paper: bool
     paper: np.ndarray  # its value in each channel
     ink: np.ndarray
@@ -29,11 +30,12 @@ def look_of(data: Dataset) -> Look:
     ink = ink_of(rows, shape, light_paper)
     pixels, each = rows.reshape(len(rows), shape[0] * shape[1], -1), np.arange(len(rows))
     marked = ink > ink.max(axis=(1, 2), keepdims=True) / 10
+    is_plain = np.mean(rim(ink) < data.pixel_max / 10) > PLAIN_RIM
     return Look(
         shape,
         data.pixel_max,
         data.digit_style,
-        is_writing=bool(data.digit_style) or is_writing(rows, shape),
+        has_paper=bool(data.digit_style) or (len(shape) == 2 and bool(is_plain)),
         has_light_paper=light_paper,
         paper=np.median(pixels[ink.reshape(len(rows), -1) == 0], axis=0),
         ink=np.median(pixels[each, ink.reshape(len(rows), -1).argmax(axis=1)], axis=0),

@@ -49,8 +49,8 @@ def find_digit(picture: Image.Image) -> dict[str, np.ndarray]:
 
 
 def _resized(picture: Image.Image, look: Look) -> np.ndarray:
-    """In the dataset's size and, if that is of writing, with its polarity."""
-    if look.is_writing:
+    """In the dataset's size and, if its images have a plain background, with their polarity."""
+    if look.has_paper:
         grey = np.asarray(picture.convert("L"))
         if (np.median(rim(grey)) > grey.mean()) != look.has_light_paper:
             picture = ImageOps.invert(picture)

@@ -62,9 +62,7 @@ def _plain_regions(bands: np.ndarray, middle: np.ndarray) -> Iterator[tuple[np.n
     for colour in colours.values():
         # A bold stroke cuts the paper into several regions of one colour.
         region = np.isin(regions, [n for n in numbers if _is_like(colours[n], colour)])
-        # Wiping out dark lines fills the loops of a light digit, and so makes up a region.
-        is_real = _is_like(np.median(bare[:, region], axis=1), colour, 5 * ALIKE)
-        if is_real and _is_broad(region):
+        if _is_broad(region):
             yield region, colour
 
 
@@ -83,17 +81,23 @@ def _stands_out(
     region: np.ndarray, hull: np.ndarray, colour: np.ndarray, bands: np.ndarray
 ) -> bool:
     """Whether it is solid and unlike what lies around it. The inside of a 0 is only paper."""
-    around = windows.largest(hull, 3 * WRITING) & ~hull
-    corners = bands[:, [0, 0, -1, -1], [0, -1, 0, -1]].T
+    outline = np.argwhere(hull & ~windows.inside(hull, 1))
+    outwards = outline - outline.mean(axis=0)
+    outwards /= np.maximum(1, np.linalg.norm(outwards, axis=1, keepdims=True))
+    inner, outer = (
+        np.array([ndimage.map_coordinates(band, at.T, order=0, mode="nearest") for band in bands])
+        for at in (outline - 2 * outwards, outline + 1.5 * WRITING * outwards)
+    )
+    corners = bands[:, [0, 0, -1, -1], [0, -1, 0, -1]]
     return bool(
         region.sum() > FULLEST * hull.sum()
-        and not _is_like(np.median(bands[:, around], axis=1), colour)
-        and sum(_is_like(corner, colour) for corner in corners) < 3
+        and _is_like(inner, outer).mean() < 0.5
+        and _is_like(corners, colour[:, None]).sum() < 3
     )
 
 
-def _is_like(colour: np.ndarray, other: np.ndarray, share: float = ALIKE) -> bool:
-    return bool(np.abs(colour - other).max() <= share * max(other.max(), DARK))
+def _is_like(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
+    return np.abs(colours - others).max(axis=0) <= ALIKE * np.maximum(others.max(axis=0), DARK)
 
 
 def _is_broad(region: np.ndarray) -> bool:

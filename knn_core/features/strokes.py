@@ -62,16 +62,17 @@ def directions(images: np.ndarray) -> np.ndarray:
 
 
 def segments(row: np.ndarray) -> np.ndarray:
-    """One row of features as lines to draw, each (x1, y1, x2, y2, strength), all from 0 to 1.
+    """One row of features as lines to draw, each (x1, y1, x2, y2) in a square of side 1.
 
-    Each line starts in the middle of its cell and runs along the outline, with the ink on its left.
+    Each crosses its cell's middle and runs along the outline, which is square to the gradient.
     """
-    strength = (row.reshape(GRID, GRID, DIRECTIONS) / max(1, row.max())) ** 3
-    y, x, direction = np.indices(strength.shape)
-    angle, reach = 2 * np.pi * direction / DIRECTIONS, strength ** (1 / 2) / 2
-    ends = x + 0.5 + reach * np.sin(angle), y + 0.5 - reach * np.cos(angle)
-    lines = np.stack([x + 0.5, y + 0.5, *ends, GRID * strength], axis=-1) / GRID
-    return lines[strength > 0.05]
+    amounts = (row.reshape(GRID, GRID, 2, DIRECTIONS // 2) / max(1, row.max())) ** 3
+    amounts = amounts.sum(axis=2)  # a stroke's two sides have opposite gradients
+    y, x, direction = np.indices(amounts.shape)
+    angle, reach = 2 * np.pi * direction / DIRECTIONS, amounts / max(amounts.max(), 1e-9) * 0.6
+    across, down = reach * np.sin(angle), -reach * np.cos(angle)
+    lines = np.stack([x - across, y - down, x + across, y + down], axis=-1)
+    return (lines[reach > 0.08] + 0.5) / GRID
 
 
 @cache

@@ -1,35 +1,62 @@
+// The drawing pad. It also shows a picture that came another way; see controls/picture_input.py.
+
+const SIDE = 280; // of the picture that is sent
+const PEN = 10;
+const SHARPER = 3; // the one on screen has this many times as many pixels a side
+const HTML = `<div class="pad"><div>
+  <canvas width="${SHARPER * SIDE}" height="${SHARPER * SIDE}" role="img" aria-label="Drawing pad"></canvas>
+  <img alt="The picture" draggable="false"><span>Draw here</span></div>
+  <nav aria-label="The pad">${["Undo", "Clear", "Example"].map((name) => `<button class="plain" name="${name}">${name}</button>`).join("")}</nav></div>`;
+
 // The strokes outlive a change of page, as the picture made from them does.
-const memory = (window.knnPad ??= { generation: null, strokes: [] });
+const memory = { turn: 0, strokes: [] };
 
-export default function ({ data: generation, parentElement, setTriggerValue }) {
-  const pad = parentElement.querySelector(".pad");
-  const canvas = pad.querySelector("canvas");
+function paint(canvas) {
   const pen = canvas.getContext("2d");
-  if (memory.generation !== generation) Object.assign(memory, { generation, strokes: [] });
-  const { strokes } = memory;
+  pen.setTransform(canvas.width / SIDE, 0, 0, canvas.width / SIDE, 0, 0);
+  Object.assign(pen, { fillStyle: "#fff", lineWidth: PEN, lineCap: "round", lineJoin: "round" });
+  pen.fillRect(0, 0, SIDE, SIDE);
+  for (const stroke of memory.strokes) {
+    pen.beginPath();
+    pen.moveTo(stroke[0][0] + 0.1, stroke[0][1]); // or a tap would leave no dot
+    for (const point of stroke) pen.lineTo(...point);
+    pen.stroke();
+  }
+  return canvas;
+}
 
-  function paint() {
-    Object.assign(pen, { fillStyle: "#fff", lineWidth: 14, lineCap: "round", lineJoin: "round" });
-    pen.fillRect(0, 0, canvas.width, canvas.height);
-    for (const stroke of strokes) {
-      pen.beginPath();
-      pen.moveTo(stroke[0][0] + 0.1, stroke[0][1]);
-      stroke.forEach((point) => pen.lineTo(...point));
-      pen.stroke();
-    }
-    pad.querySelector("span").hidden = strokes.length > 0;
+export default function ({ data, parentElement, setTriggerValue }) {
+  if (!parentElement.querySelector(".pad")) parentElement.insertAdjacentHTML("beforeend", HTML);
+  const pad = parentElement.querySelector(".pad");
+  const [canvas, picture, hint] = pad.firstChild.children;
+  const buttons = pad.lastChild.children;
+  const { strokes } = memory;
+  if (data.turn !== memory.turn && data.turn) strokes.length = 0;
+  memory.turn = data.turn;
+
+  function show() {
+    const isDrawing = data.drawable && strokes.length > 0;
+    paint(canvas).hidden = !data.drawable;
+    if (data.picture) picture.src = data.picture;
+    picture.hidden = isDrawing || !data.picture;
+    hint.hidden = isDrawing || !data.drawable;
+    buttons.Undo.disabled = !isDrawing;
+    buttons.Undo.hidden = buttons.Clear.hidden = !data.drawable;
   }
 
   function send() {
-    paint();
-    setTriggerValue("png", strokes.length ? canvas.toDataURL("image/png") : "empty");
+    const small = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
+    show();
+    setTriggerValue("png", strokes.length ? paint(small).toDataURL("image/png") : "empty");
   }
 
   function extend(event) {
     const box = canvas.getBoundingClientRect();
-    const scale = canvas.width / box.width;
-    strokes.at(-1).push([(event.clientX - box.left) * scale, (event.clientY - box.top) * scale]);
-    paint();
+    // Ink that left the pad would look like a tight crop, so the pen stops just inside it.
+    const inside = (share) => Math.min(Math.max(SIDE * share, PEN), SIDE - PEN);
+    const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
+    strokes.at(-1)?.push([inside(x), inside(y)]);
+    show();
   }
 
   canvas.onpointerdown = (event) => {
@@ -41,8 +68,11 @@ export default function ({ data: generation, parentElement, setTriggerValue }) {
   canvas.onpointermove = (event) => {
     if (event.isPrimary && canvas.hasPointerCapture(event.pointerId)) extend(event);
   };
-  canvas.onlostpointercapture = send;
-  pad.querySelector("[name=undo]").onclick = () => send(strokes.pop());
-  pad.querySelector("[name=clear]").onclick = () => send(strokes.splice(0));
-  paint();
+  canvas.onlostpointercapture = (event) => event.isPrimary && send();
+  buttons.Undo.onclick = () => send(strokes.pop());
+  buttons.Clear.onclick = () => send(strokes.splice(0));
+  buttons.Example.onclick = () => setTriggerValue("example", true);
+  // A server that has restarted no longer has the drawing.
+  if (data.drawable && strokes.length && !data.drawn) send();
+  else show();
 }
