@@ -6,7 +6,7 @@ import numpy as np
 from PIL import Image, ImageDraw, ImageFilter
 from pillow_heif import register_heif_opener
 
-from knn_core.digit.examples import PATHS, smooth
+from knn_core.digit.examples import PATHS, parsed, smooth
 
 register_heif_opener()
 
@@ -76,6 +76,48 @@ def tight(image):
     return image.crop(image.convert("L").point(lambda value: value < 128).getbbox())
 
 
+def letters():
+    """Each letter as pen strokes. Those that are written like a digit (O, I, S, Z) are left out."""
+    return {name: [smooth(s) for s in parsed(*text.split("|"))] for name, text in LETTERS.items()}
+
+
+def scribble(seed):
+    random = np.random.default_rng(seed)
+    return [
+        smooth(random.random((random.integers(5, 12), 2))) for _ in range(random.integers(1, 3))
+    ]
+
+
+LETTERS = {
+    "A": "0,100 35,0 35,0 70,100|12,62 58,62",
+    "B": "0,0 0,100|0,0 55,0 55,45 5,48 5,48 65,50 65,100 0,100",
+    "C": "70,10 30,-5 0,30 0,70 30,105 70,90",
+    "E": "60,0 0,0 0,0 0,100 0,100 60,100|0,50 48,50",
+    "F": "60,0 0,0 0,0 0,100|0,48 48,48",
+    "G": "70,10 30,-5 0,30 0,70 30,105 72,90 72,55 72,55 40,55",
+    "H": "0,0 0,100|65,0 65,100|0,50 65,50",
+    "K": "0,0 0,100|60,0 2,52 2,52 65,100",
+    "L": "0,0 0,100 0,100 60,100",
+    "M": "0,100 8,0 8,0 45,70 45,70 82,0 82,0 90,100",
+    "N": "0,100 0,0 0,0 65,100 65,100 65,0",
+    "P": "0,0 0,100|0,0 60,0 60,52 0,52",
+    "R": "0,0 0,100|0,0 60,0 60,48 3,50 3,50 62,100",
+    "T": "0,0 76,0|38,0 38,100",
+    "U": "0,0 0,70 15,102 55,102 70,70 70,0",
+    "V": "0,0 35,100 35,100 70,0",
+    "W": "0,0 25,100 25,100 52,25 52,25 80,100 80,100 105,0",
+    "X": "0,0 68,100|68,0 0,100",
+    "Y": "0,0 35,48 35,48 70,0|35,48 35,100",
+    "a": "75,20 40,-5 0,30 5,100 55,95 75,20 75,20 75,85 98,100",
+    "e": "5,52 75,48 70,0 15,0 -5,55 25,105 78,88",
+    "f": "55,8 35,-5 22,15 22,100|0,42 48,42",
+    "h": "0,0 0,100|0,68 30,42 52,55 52,100",
+    "k": "0,0 0,100|45,42 2,70 2,70 50,100",
+    "m": "0,20 0,100|0,45 30,15 55,35 55,100|55,45 85,15 110,35 110,100",
+    "n": "0,10 0,100|0,40 40,0 72,25 72,100",
+    "r": "0,5 0,100|0,45 25,5 62,12",
+    "t": "22,0 22,85 32,102 52,92|0,32 50,32",
+}
 PAGE, MIDDLE, BLUE = (900, 1200), (330, 400, 330), (30, 45, 130)
 SCENES = {
     "plain": lambda d: written(d),

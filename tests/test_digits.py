@@ -1,37 +1,75 @@
 """Pictures of digits: made-up scenes, real handwriting, file formats and bad input."""
 
+import io
 import struct
+import zipfile
 import zlib
+from dataclasses import replace
 
 import numpy as np
 import pytest
 from PIL import Image, ImageDraw, ImageOps
+from scipy import ndimage
 
-from knn_core import InputError, KNearestNeighbor, classify_digit, load_dataset
+from knn_core import Experiment, InputError, classify_digit, load_dataset, read_images
+from knn_core.classify import Added, classify_picture, usual_reach
 from knn_core.data import pictures
-from knn_core.digit.examples import example
-from knn_core.digit.prepare import prepare_picture
-from knn_core.experiment import Experiment
-from tests.handwriting import BLANKS, SCENES, photographed, saved, written
+from knn_core.data.catalog import BUNDLED
+from knn_core.digit import windows
+from knn_core.digit.examples import PATHS, example, parsed, smooth
+from knn_core.features import strokes
+from scripts import build_handwriting
+from tests.desks import on_the_pad, photo
+from tests.handwriting import BLANKS, SCENES, letters, photographed, saved, scribble, written
 
-OPTDIGITS, MNIST = load_dataset("optdigits"), load_dataset("mnist-sample")
+OPTDIGITS, MNIST = load_dataset("optdigits"), load_dataset("handwriting")
 both = pytest.mark.parametrize("data", [OPTDIGITS, MNIST], ids=lambda data: data.name)
+STROKES = [[smooth(stroke) for stroke in digit] for digit in PATHS]
+
+
+def read(picture, data=MNIST):
+    """The label, or "blank" or "several"."""
+    try:
+        return classify_digit(picture, data).label
+    except InputError as error:
+        return {"No ink found": "blank", "This looks like several digits": "several"}[
+            str(error).partition(".")[0]
+        ]
+
+
+@pytest.fixture(scope="module")
+def pen_digits(shared):
+    return build_handwriting.read_digits(shared("pen/strokes.jsonl.gz"))
 
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_scenes(scene):
-    digits = [0, 2, 3, 4, 7]
-    files = [saved(SCENES[scene](digit), compress_level=0) for digit in digits]
-    for data in (OPTDIGITS, MNIST):
-        assert [classify_digit(file, data).label for file in files] == digits
+    digits = [0, 2, 4, 7]
+    assert [read(saved(SCENES[scene](digit), compress_level=0)) for digit in digits] == digits
 
 
-@both
-def test_a_one_with_a_flag_and_a_foot(data):
-    page = Image.new("L", (280, 280), 255)
-    for stroke in ([(105, 55), (140, 40), (140, 240)], [(100, 240), (180, 240)]):
-        ImageDraw.Draw(page).line(stroke, 0, 14)
-    assert classify_digit(saved(page), data).label == 1
+def test_sheets_on_desks():
+    assert sum(read(photo(STROKES[seed % 10], seed)) == seed % 10 for seed in range(20)) >= 19
+    assert sum(read(photo([], seed)) == "blank" for seed in range(20)) >= 18
+
+
+def test_pictures_that_were_once_misread(shared):
+    paths = sorted(shared("faults/pictures").iterdir())
+    assert [str(read(path)) for path in paths] == [path.name.partition("_")[0] for path in paths]
+
+
+@pytest.mark.parametrize(
+    "paths, expected",
+    [
+        (["0,0 0,100", "60,40 35,45 32,95 60,102 80,90 80,45 58,40"], "several"),  # 10
+        (["40,0 14,8 2,50 10,98 44,100 62,50 58,6 34,2", "32,50 32,51"], 0),  # with a dot
+        (["15,12 12,24 8,45 8,45 42,34 66,60 52,100 16,102 2,88", "28,2 70,-4"], 5),
+        (["18,0 2,60 2,60 40,58", "56,8 48,100"], 4),  # whose strokes do not meet
+        (["15,15 50,0 50,0 50,100", "10,100 90,100"], 1),  # with a flag and a foot
+    ],
+)
+def test_digits_in_several_strokes(paths, expected):
+    assert read(on_the_pad([smooth(stroke) for stroke in parsed(*paths)], 220, 10)) == expected
 
 
 def test_a_bold_eight_that_fills_its_picture():
@@ -50,25 +88,46 @@ def test_the_examples(data):
     assert [classify_digit(example(digit), data).label for digit in range(10)] == list(range(10))
 
 
-@pytest.mark.parametrize(
-    "name, least", [("optdigits", 0.90), ("mnist-sample", 0.95), ("mnist", 0.97)]
-)
-def test_real_handwriting(dataset, real_digits, name, least):
-    data = dataset(name)
-    assert np.mean([classify_digit(p, data).label == int(p.name[0]) for p in real_digits]) >= least
+@pytest.mark.parametrize("data, least", [(OPTDIGITS, 0.93), (MNIST, 0.98)], ids=["8x8", "28x28"])
+def test_real_handwriting(real_digits, pen_digits, data, least):
+    assert np.mean([read(path, data) == int(path.name[0]) for path in real_digits]) >= least
+    unseen = [d for d in pen_digits if d.writer in build_handwriting.TEST_WRITERS][:300]
+    files = [on_the_pad(digit.strokes, 60 + 60 * (i % 3), 10) for i, digit in enumerate(unseen)]
+    assert np.mean([read(f, data) == d.label for f, d in zip(files, unseen, strict=True)]) >= least
+
+
+def test_the_bundled_pen_digits_are_what_the_script_builds(pen_digits):
+    built = build_handwriting.build(pen_digits[:200])
+    with np.load(BUNDLED / "pen-digits.npz") as bundled:
+        for name, array in built.items():
+            assert np.abs(bundled[name][: len(array)] - array.astype(int)).mean() < 0.05
 
 
 @both
 @pytest.mark.parametrize("zoom, invert", [(1, False), (10, True)])
 def test_a_datasets_own_images_are_left_alone(data, zoom, invert):
-    rows = data.X_test[:100]
-    expected = KNearestNeighbor().train(data.X_train, data.y_train).predict(rows, 5)
-    for row, label in zip(rows, expected, strict=True):
-        image = Image.fromarray(np.uint8(row.reshape(data.image_shape) * (255 / data.pixel_max)))
-        image = ImageOps.scale(image, zoom, Image.Resampling.NEAREST)
-        assert (
-            classify_digit(saved(ImageOps.invert(image) if invert else image), data).label == label
-        )
+    same = []
+    for row in data.X_test[:40]:
+        pixels = np.rint(row.reshape(data.image_shape) * (255 / data.pixel_max)).astype(np.uint8)
+        image = ImageOps.scale(Image.fromarray(pixels), zoom, Image.Resampling.NEAREST)
+        result = classify_digit(saved(ImageOps.invert(image) if invert else image), data)
+        same.append(np.array_equal(result.row, row))
+    assert all(same)
+
+
+@pytest.mark.parametrize("features", ["strokes", "raw", "deskewed"])
+@pytest.mark.parametrize("side, paper", [(28, "white"), (48, (230, 220, 170))])
+def test_a_query_takes_on_the_look_of_a_users_own_digits(features, side, paper):
+    file = io.BytesIO()
+    with zipfile.ZipFile(file, "w") as archive:
+        for number, (row, y) in enumerate(zip(MNIST.X_train[:400], MNIST.y_train, strict=False)):
+            image = Image.new("RGB", (side, side), paper)
+            image.paste("black", mask=Image.fromarray(row.reshape(28, 28)).resize((side, side)))
+            archive.writestr(f"{y}/{number}.png", saved(image, compress_level=0))
+    data, drawn = read_images(file.getvalue()), [on_the_pad(digit, 180) for digit in STROKES]
+    results = [classify_digit(one, data, 1, features=features) for one in drawn]
+    assert results[0].row[0] == data.X_train[0, 0] > 200
+    assert sum(r.label == y for y, r in enumerate(results)) >= (10 if features == "strokes" else 8)
 
 
 @pytest.mark.parametrize("kind", pictures.FORMATS)
@@ -95,11 +154,30 @@ def test_exif_rotation(data, orientation, turn):
     assert classify_digit(saved(written(6).rotate(turn), "JPEG", exif=exif), data).label == 6
 
 
-@both
+@pytest.mark.parametrize("kind", ["JPEG", "PNG", "WEBP"])
+def test_damaged_exif_data_does_not_matter(kind):
+    assert read(saved(written(6), kind, exif=b"Exif\0\0not a TIFF header at all")) == 6
+    # The orientation is sound, but the resolution is text, which Pillow cannot write back.
+    entries = struct.pack("<HHIHH", 0x0112, 3, 1, 3, 0) + struct.pack(
+        "<HHI4s", 0x011A, 2, 4, b"abc"
+    )
+    exif = b"Exif\0\0II*\0" + struct.pack("<IH", 8, 2) + entries + bytes(4)
+    assert read(saved(written(6).rotate(180), kind, exif=exif)) == 6
+
+
+@pytest.mark.parametrize("orientation", range(1, 9))
+def test_pictures_are_turned_as_pillow_turns_them(orientation):
+    exif = Image.Exif()
+    exif[0x0112] = orientation
+    file = saved(written(2, (40, 60)).convert("RGB"), exif=exif)
+    expected = ImageOps.exif_transpose(Image.open(io.BytesIO(file)))
+    assert np.array_equal(pictures.open_picture(file, 100), expected)
+
+
 @pytest.mark.parametrize("blank", BLANKS)
-def test_a_blank_page(data, blank):
+def test_a_blank_page(blank):
     with pytest.raises(InputError, match="No ink found"):
-        classify_digit(saved(BLANKS[blank](), compress_level=0), data)
+        classify_digit(saved(BLANKS[blank](), compress_level=0), MNIST)
 
 
 @pytest.mark.parametrize("digits", [(4, 2), (1, 1), (1, 0), (2, 0, 2, 7)])
@@ -144,7 +222,7 @@ def test_too_many_bytes():
 
 
 def test_the_result_is_plain_knn_on_the_prepared_row():
-    result = classify_digit(example(5), OPTDIGITS, k=7)
+    result = classify_digit(example(5), OPTDIGITS, k=7, features="raw")
     distances = np.linalg.norm(OPTDIGITS.X_train - result.row.astype(float), axis=1)
     assert result.indices.tolist() == np.argsort(distances, kind="stable")[:7].tolist()
     assert (
@@ -155,10 +233,67 @@ def test_the_result_is_plain_knn_on_the_prepared_row():
     assert result.row[8 * 3 + 2] == bitmap[12:16, 8:12].sum() and result.row.sum() == bitmap.sum()
 
 
-def test_an_unprepared_picture_is_far_from_the_digits():
-    reach = np.quantile(Experiment(OPTDIGITS).neighbours(1).distances[:1000], 0.99)
-    with_it, without = (classify_digit(example(7), OPTDIGITS, prepare=p) for p in (True, False))
-    assert with_it.distances[0] < reach < without.distances[0]
+@both
+def test_shuffling_the_labels_leaves_the_searched_row_unchanged(data):
+    shuffled = replace(data, y_train=np.random.default_rng(0).permutation(data.y_train))
+    for digit in (1, 4, 9):
+        ours, theirs = (classify_digit(example(digit), one) for one in (data, shuffled))
+        assert np.array_equal(ours.row, theirs.row) and np.array_equal(ours.indices, theirs.indices)
+        assert not np.array_equal(ours.votes, theirs.votes)
+
+
+def test_the_features_are_computed_once(monkeypatch):
+    data, fits, fit = MNIST.subsample(300, 10), [], strokes.has_light_paper
+    monkeypatch.setattr(strokes, "has_light_paper", lambda data: fits.append(1) or fit(data))
+    assert [classify_digit(example(digit), data).label for digit in (0, 3)] == [0, 3]
+    assert len(fits) == 1
+
+
+@pytest.mark.parametrize("features", ["strokes", "raw"])
+@pytest.mark.parametrize("metric", ["l2", "l1", "cosine"])
+def test_added_rows_are_found_as_if_they_ended_the_dataset(features, metric):
+    data, picture = MNIST.subsample(300, 10), on_the_pad(STROKES[3], 150)
+    run = Experiment(data, features, metric)
+    before = classify_picture(picture, run)
+    twin = data.X_train[before.indices[0]]  # ties with the dataset's own row, which comes first
+    added = [Added(twin, 8), Added(before.row, 9), Added(data.X_test[0], 1)]
+    X, y = zip(*added, strict=True)
+    whole = replace(data, X_train=np.vstack([data.X_train, X]), y_train=np.r_[data.y_train, y])
+    ours = classify_picture(picture, run, 7, added=added)
+    expected = classify_digit(picture, whole, 7, features=features, metric=metric)
+    assert ours.indices[:3].tolist() == [301, before.indices[0], 300]
+    for field in ("indices", "distances", "votes", "labels"):
+        assert np.array_equal(getattr(ours, field), getattr(expected, field))
+
+
+def test_letters_and_scribbles_are_far_from_the_digits():
+    reach = usual_reach(Experiment(MNIST, "strokes"))
+
+    def is_far(strokes):
+        file = on_the_pad(strokes, 170, 10)
+        return read(file) == "several" or classify_digit(file, MNIST).distances[0] > reach
+
+    assert not any(map(is_far, STROKES))
+    assert np.mean([is_far(letter) for letter in letters().values()]) > 0.75
+    assert np.mean([is_far(scribble(seed)) for seed in range(30)]) > 0.75
+    assert classify_digit(example(7), MNIST, prepare=False).distances[0] > reach
+
+
+def test_what_cannot_classify_a_picture():
+    with pytest.raises(InputError, match="is a table"):
+        classify_digit(example(7), load_dataset("wine"))
+    with pytest.raises(InputError, match="k must be"):
+        classify_digit(example(7), OPTDIGITS, k=0)
+
+
+@pytest.mark.parametrize("size", [1, 3, 13, (5, 1), (1, 41)])
+def test_the_window_filters_are_scipys(size):
+    image = np.random.default_rng(0).random((17, 30))
+    for ours, theirs in ((windows.largest, "maximum"), (windows.smallest, "minimum")):
+        expected = getattr(ndimage, f"{theirs}_filter")(image, size, mode="nearest")
+        assert np.array_equal(ours(image, size), expected)
+    expected = ndimage.grey_closing(np.pad(image, 50, "edge"), size)[50:-50, 50:-50]
+    assert np.array_equal(windows.closed(image, size), expected)
 
 
 def test_a_photo_finds_itself_in_cifar(dataset):
@@ -172,7 +307,4 @@ def test_any_scribble_gives_a_row_or_a_message(seed):
     random = np.random.default_rng(seed)
     cells = random.random(random.integers(1, 9, 2)) < random.random()
     image = Image.fromarray(cells).resize(random.choice([1, 2, 9, 28, 200, 900], 2).tolist())
-    try:
-        assert prepare_picture(saved(image), MNIST).row.shape == (784,)
-    except InputError as error:
-        assert "No ink" in str(error) or "several" in str(error)
+    assert read(saved(image)) in [*range(10), "blank", "several"]

@@ -16,7 +16,8 @@ NO_INK = "No ink found. Write one digit, larger or darker, and try again."
 SEVERAL = "This looks like several digits. Write only one, or crop the picture to one."
 MOST_MARKS = 30  # the heaviest; the others are specks
 OWN_INK = 0.3  # of the darkness of the digit's main stroke; fainter ink is not part of it
-SMALLEST = 0.02  # of the picture, for a digit
+FEWEST_PIXELS = 5  # of a digit's height
+SMALLEST = 0.015  # of a photo, where anything smaller is a speck
 LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies from a digit
 LONGEST_PATH = 7  # times its size; the path of an 8 is half as long
 MOST_CLUTTER = 0.08  # around a digit; other strokes cover less, and the grain of wood more
@@ -82,14 +83,15 @@ def isolate_digit(ink: Ink) -> np.ndarray:
         raise InputError(NO_INK)
     shape = ink.sheet.shape
     main = marks[0]
-    if main.size.max() < max(shape) * (1 / 3 if main.is_blot else SMALLEST):
+    smallest = FEWEST_PIXELS if ink.shade is None else max(FEWEST_PIXELS, SMALLEST * max(shape))
+    if main.size.max() < (max(shape) / 3 if main.is_blot else smallest):
         raise InputError(NO_INK)
     parts = _gather(marks)
     own = np.zeros(shape, bool)
     for part in parts:
         own[part.box] |= part.shape
     height, width = cropped(own).shape
-    if height < max(5, SMALLEST * max(shape)) or width > 2 * WIDEST * height:
+    if height < smallest or width > 2 * WIDEST * height:
         raise InputError(NO_INK)
     if width > WIDEST * height:
         raise InputError(SEVERAL)
@@ -192,7 +194,7 @@ def _gather(marks: list[Mark]) -> list[Mark]:
 
 
 def _is_another_digit(mark: Mark, main: Mark) -> bool:
-    """Whether it is written like the main mark, and the two are too far apart or too wide for one."""
+    """Whether it is written like the main mark, and they are too far apart or too wide for one."""
     low, high = sorted([mark.size[0], main.size[0]])
     is_flat = max(m.size[1] / m.size[0] for m in (mark, main)) > 1.7  # the bar of a 5 or a 7
     same_pen = mark.darkness > 0.6 * main.darkness and 0.5 < mark.pen / main.pen < 2

@@ -76,4 +76,4 @@ def _is_dataset_image(picture: Image.Image, look: Look) -> bool:
         return bool(np.ptp(y) >= height - 2)
     off_centre = np.average([y / height, x / width], axis=1, weights=ink[y, x]) - 0.5
     extent = max(np.ptp(y), np.ptp(x)) + 1
-    return bool(np.abs(off_centre).max() < 0.025 and abs(extent / look.extent - 1) <= 0.1)
+    return bool(np.abs(off_centre).max() < 0.025 and abs(extent / look.extent - 1) <= 0.15)

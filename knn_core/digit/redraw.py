@@ -34,8 +34,8 @@ def stroke_width(ink: np.ndarray) -> float:
 def centred(bitmap: np.ndarray, shape: tuple[int, int], extent: float) -> np.ndarray:
     """As in MNIST: the longer side `extent` pixels long, and the centre of mass in the middle."""
     zoom = max(bitmap.shape) / extent
-    centre = np.argwhere(bitmap).mean(axis=0) + 0.5
-    margin = int(zoom * max(shape)) // 2 + 1
+    centre = np.argwhere(bitmap).mean(axis=0) + 0.5 - zoom / 2  # it falls on pixel 14, not 13.5
+    margin = int(zoom * max(shape)) // 2 + int(zoom) + 2
     top, left = centre + margin - zoom * np.array(shape) / 2
     box = left, top, left + zoom * shape[1], top + zoom * shape[0]
     page = Image.fromarray(np.pad(bitmap, margin).astype(np.float32))

@@ -71,8 +71,8 @@ def segments(row: np.ndarray) -> np.ndarray:
     y, x, direction = np.indices(amounts.shape)
     angle, reach = 2 * np.pi * direction / DIRECTIONS, amounts / max(amounts.max(), 1e-9) * 0.6
     across, down = reach * np.sin(angle), -reach * np.cos(angle)
-    lines = np.stack([x - across, y - down, x + across, y + down], axis=-1)
-    return (lines[reach > 0.08] + 0.5) / GRID
+    lines = np.stack([x - across, y - down, x + across, y + down], axis=-1)[reach > 0.08]
+    return (MARGIN + (lines + 0.5) * (SIDE - 2 * MARGIN) / GRID) / SIDE
 
 
 @cache

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knn_core.classify import Added, DigitResult, classify_picture, usual_reach
+from knn_core.classify import Added, DigitResult, classify_picture, look_of_run, usual_reach
 from knn_core.data.dataset import Dataset
 from knn_core.digit import windows
 from knn_core.experiment import Experiment
@@ -73,7 +73,7 @@ def _teaching(data: Dataset, result: DigitResult, added: Sequence[Added]) -> str
     if given:
         words = "Added, with nothing to train. It now has one vote: draw it again."
     undo = ' <button class="plain" data-event="undo">Undo adding</button>' if added else ""
-    return f'<div class="teach served"><div>{buttons}</div><p>{words}{undo}</p></div>'
+    return f'<div class="teach served"><p>{words}{undo}</p><div>{buttons}</div></div>'
 
 
 def _neighbours(scene: Scene, data: Dataset, result: DigitResult, added: Sequence[Added]) -> str:
@@ -89,7 +89,7 @@ def _neighbours(scene: Scene, data: Dataset, result: DigitResult, added: Sequenc
             image += '<span class="yours">yours</span>'
         caption = neighbours.caption(rank, labels[y], distance)
         cards.append(markup.card(image, caption, f'data-rank="{rank}"', chosen=rank == 1))
-    return neighbours.fitted(scene, cards, 3)
+    return neighbours.fitted(scene, cards, 2.1)
 
 
 def _steps(run: Experiment, result: DigitResult) -> str:
@@ -102,8 +102,8 @@ def _steps(run: Experiment, result: DigitResult) -> str:
     title = "Block counts" if "32×32 bitmap" in result.steps else "As a row"
     cards.append(markup.card(markup.image(run.data, result.row, title), title, "data-query"))
     if run.features.name == "strokes":
-        [features] = run.fitted().transform(result.row[None])
-        cards.append(markup.card(stroke_directions.picture(features, "Directions"), "Directions"))
+        directions = stroke_directions.picture(result.row, look_of_run(run))
+        cards.append(markup.card(directions, "Directions"))
     legend = (
         '<span class="more">More in yours</span><br>'
         '<span class="less">More in #<b>1</b></span><br>Click a neighbour'

@@ -1,4 +1,4 @@
-"""The four ways to give a picture."""
+"""The Digit page: the ways to give a picture, adding it, and a phone."""
 
 import re
 
@@ -6,49 +6,86 @@ import numpy as np
 from PIL import Image
 from playwright.sync_api import expect
 
+from tests.driver import serve
 from tests.handwriting import photographed, saved, written
 
+ONE, OF_FOUR = [(0.62, 0.15), (0.6, 0.85)], [(0.35, 0.15), (0.25, 0.55), (0.78, 0.55)]
+LETTER_M = [(0.15, 0.8), (0.2, 0.2), (0.5, 0.65), (0.8, 0.2), (0.85, 0.8)]
 
-def test_drawing_with_undo_and_clear(visit):
+
+def test_the_answer_belongs_to_what_the_pad_shows(visit):
     visitor = visit("/digit")
-    visitor.draw([(0.62, 0.15), (0.6, 0.85)])
-    visitor.sees(re.compile("Prediction: 1.*Your drawing"))
-    visitor.draw([(0.35, 0.15), (0.25, 0.55), (0.78, 0.55)])
+    picture = visitor.main.get_by_alt_text("The picture")
+    visitor.sees(re.compile("An example.*Prediction: 7.*Handwriting.*Stroke directions"))
+    expect(picture).to_be_visible()
+    visitor.draw(ONE)
+    visitor.sees(re.compile("Your drawing.*Prediction: 1"))
+    expect(picture).to_be_hidden()
+    visitor.draw(OF_FOUR)
     visitor.sees("Prediction: 4")
     visitor.press("Undo")
     visitor.sees("Prediction: 1")
     visitor.press("Clear")
-    visitor.sees(re.compile("Prediction: 7.*An example"))
+    expect(visitor.main).not_to_contain_text("Prediction")
 
-
-def test_an_upload_and_its_steps(visit):
-    visitor = visit("/digit?k=3")
-    visitor.upload("**three**.heic", saved(photographed(written(3, (900, 1200))), "HEIF"))
-    visitor.sees(re.compile(r"Prediction: 3.*32×32 bitmap.*\*\*three\*\*.heic, searched in Optd"))
-    visitor.main.get_by_alt_text("Neighbour 3").click()
-    visitor.sees("more in neighbour #3")
+    visitor.upload("**three**.jfif", saved(photographed(written(3, (450, 600))), "JPEG"))
+    visitor.sees(re.compile(r"\*\*three\*\*.jfif.*Prediction: 3"))
+    expect(picture).to_be_visible()
+    expect(visitor.main.get_by_role("button", name="Undo")).to_be_disabled()
     visitor.press("Prepare the picture")
     visitor.sees("far from every training image")
-    visit("/digit").sees("An example")
-
-
-def test_bad_pictures_get_a_message(visit):
-    visitor = visit("/digit")
-    visitor.upload("notes.png", b"not a picture")
+    visitor.upload("notes.pdf", b"%PDF-1.7")
     visitor.sees("not an image")
-    visitor.upload("blank.png", saved(Image.new("RGB", (300, 300), "white")))
-    visitor.sees("No ink found")
-    visitor.press("Example")
-    visitor.sees("Prediction: 0")
+    expect(visitor.main).not_to_contain_text("Prediction")
+    expect(picture).to_be_hidden()
 
 
-def test_the_camera_is_asked_for_only_when_chosen(visit):
-    visitor = visit("/digit", permissions=["camera"])
+def test_an_added_digit_is_found_privately_and_can_be_taken_out(visit):
+    visitor = visit("/digit?k=1")
+    visitor.draw(LETTER_M)
+    visitor.sees("far from every training image")
+    visitor.main.get_by_label("Add it as 3").click()
+    visitor.sees("1 added by you")
+    again = [(x + 0.03, 0.9 * y) for x, y in LETTER_M]
+    visitor.press("Clear")
+    visitor.draw(again)
+    visitor.sees(re.compile("Prediction: 3.*yours"))
+    other = visit("/digit?k=1")
+    other.draw(again)
+    other.sees("far from every training image")
+    expect(other.main.locator(".yours")).to_have_count(0)
+    visitor.press("Undo adding")
+    visitor.sees("far from every training image")
+
+
+def test_on_a_phone_the_pad_stays_and_the_answer_is_in_view(visit):
+    visitor = visit("/digit", viewport={"width": 390, "height": 720})
+    pad = visitor.page.get_by_label("Drawing pad")
+    place = pad.bounding_box()
+    visitor.draw([(0.4, 0.2), (0.75, 0.2)])  # the bar of a 5
+    expect(visitor.main.get_by_text("No ink found")).to_be_in_viewport(ratio=1)
+    assert pad.bounding_box() == place
+    visitor.draw(LETTER_M)
+    for part in ("p.verdict", "p.far", "[data-rank='5']", ".teach"):
+        expect(visitor.main.locator(part)).to_be_in_viewport(ratio=0.99)
+    assert pad.bounding_box() == place
+
+
+def test_comparing_keeps_the_place_and_the_camera_waits_to_be_chosen(visit):
+    visitor = visit("/digit?k=100", permissions=["camera"])
+    card = visitor.main.locator("[data-rank='60']")
+    place = card.bounding_box()
+    card.click()
+    visitor.sees("More in #60")
+    expect(card).to_be_focused()
+    assert card.bounding_box() == place
+
     expect(visitor.page.get_by_test_id("stCameraInput")).to_have_count(0)
     visitor.press("Camera")
     visitor.page.wait_for_function("() => document.querySelector('video')?.currentTime > 0.3")
     visitor.press("Take Photo")
-    visitor.sees("Your photo, searched in Optdigits")
+    visitor.sees("Your photo")
+    expect(visitor.main.get_by_alt_text("The picture")).to_be_visible()
 
 
 def test_a_photo_finds_its_like_in_cifar(visit, dataset):
@@ -58,5 +95,16 @@ def test_a_photo_finds_its_like_in_cifar(visit, dataset):
     visitor.upload("photo.png", saved(Image.fromarray(photo)))
     visitor.sees(re.compile(f"Prediction: {data.class_names[data.y_train[7]]}.*d = 0"))
     visitor.press("Draw a digit instead")
-    visitor.draw([(0.5, 0.15), (0.5, 0.85)])
-    visitor.sees(re.compile("Prediction: 1.*Your drawing, searched in Optdigits · 3,823"))
+    expect(visitor.main).not_to_contain_text("Prediction")
+    visitor.draw(ONE)
+    visitor.sees(re.compile("Your drawing.*Prediction: 1.*Handwriting"))
+
+
+def test_a_drawing_outlasts_a_restart(visit):
+    with serve() as first:
+        visitor = visit("/digit?dataset=Optdigits", first)
+        visitor.draw(ONE, OF_FOUR)
+    with serve(port=int(first.url.rpartition(":")[2])):
+        expect(visitor.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
+        visitor.press("L1")
+        visitor.sees(re.compile("Your drawing.*Prediction: 4.*L1"))
