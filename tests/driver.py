@@ -111,7 +111,7 @@ class Visitor:
         self.settle()
 
     def slider(self, label: str) -> Locator:
-        return self.page.get_by_role("slider", name=label, exact=True)
+        return self.page.get_by_role("slider", name=re.compile(rf"^{label}\b"))
 
     def slide(self, label: str, key: str, times: int = 1) -> None:
         for _ in range(times):

@@ -48,6 +48,7 @@ class Mirror(BaseHTTPRequestHandler):
         self.server.asked.append(self.path)
         statuses = {
             "/gone": 404,
+            "/gone-once": 404 if self.server.asked.count(self.path) == 1 else 200,
             "/busy-once": 503 if self.server.asked.count(self.path) == 1 else 200,
             "/no-libraries": 200 if "knn-dashboard/" in self.headers["User-Agent"] else 403,
         }
