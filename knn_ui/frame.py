@@ -76,10 +76,15 @@ def _connect() -> None:
         "token": visitor.token,
         "holds": bool(visitor.things),
     }
-    browser.mount("page", "page", state, back=_come_back, follow=link.follow)
+    sent = browser.mount("page", "page", state, back=lambda _: None, follow=link.follow)
+    if sent["back"]:
+        _come_back(sent["back"])
+        st.rerun()
+    if st.session_state.pop("things lost", False):
+        link.notice("What you had sent is no longer on the server. Please send it again.")
 
 
 def _come_back(message: dict[str, Any]) -> None:
     link.follow(message["link"], whole=True)
     if message["token"] and not visitors.welcome_back(message["token"]):
-        link.notice("What you had sent is no longer on the server. Please send it again.")
+        st.session_state["things lost"] = True

@@ -24,14 +24,17 @@ LOADER = """export default async (component) =>
 TYPES = mimetypes.MimeTypes()  # without the system's own table, which Windows often has wrong
 
 
-def mount(name: str, key: str, data: Any = None, **handlers: Callable[[Any], None]) -> None:
-    """Run the default export of `web/<name>.js`. Its `setTriggerValue("x", v)` calls `x(v)`."""
+def mount(name: str, key: str, data: Any = None, **handlers: Callable[[Any], None]) -> Any:
+    """Run the default export of `web/<name>.js`. Its `setTriggerValue("x", v)` calls `x(v)`.
+
+    A session's first run calls no handler, so the values are also returned, by their names.
+    """
 
     def callback(event: str) -> Callable[[], None]:
         return lambda: handlers[event](st.session_state[key][event])
 
     callbacks = {f"on_{event}_change": callback(event) for event in handlers}
-    _component(name)(key=key, data=data, **callbacks)
+    return _component(name)(key=key, data=data, **callbacks)
 
 
 def route() -> Route:
