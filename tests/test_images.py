@@ -12,6 +12,7 @@ from knn_core import Experiment, InputError, load_dataset, read_images
 from knn_core.data.own import limits
 from knn_core.data.own.folder_roles import places
 from knn_core.data.own.image_folders import read_pictures
+from knn_core.digit.examples import example
 
 COLOURS = {"rød": (200, 0, 0), "蓝": (0, 0, 200)}
 
@@ -159,6 +160,11 @@ def test_pictures_to_predict_become_the_rows_that_they_would_be_in_the_set(tmp_p
         read_pictures([path, ("b.jpg", b"text")], data)
     with pytest.raises(InputError, match="is a table"):
         read_pictures(path, load_dataset("wine"))
+
+
+def test_a_photo_of_a_digit_is_prepared_for_a_set_of_digits():
+    answers = Experiment(load_dataset("optdigits")).predict([example(3), example(7)])
+    assert list(answers["prediction"]) == [3, 7]
 
 
 def test_reading_can_be_stopped():

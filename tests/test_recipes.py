@@ -8,9 +8,11 @@ import pandas as pd
 import pytest
 
 from knn_core import Experiment, Features, load_dataset, read_images, read_table
+from knn_core.classify import classify_picture
 from knn_core.data.dataset import Rows
 from knn_core.data.own.examples import as_dataset
 from knn_core.data.own.upload import read_upload
+from knn_core.digit.examples import example
 from knn_core.knn import evaluation
 from knn_core.progress import silent
 from knn_core.teaching.recipes import ours, scikit
@@ -131,6 +133,16 @@ def test_new_rows_get_the_same_answers():
     for source in ("later.csv", {"age": "0.5", "income": "", "town": "b"}):
         ran = execute(ours.new_rows(View(run, K, threshold=0.25), source, all_rows=True))
         assert ran["answers"].equals(run.predict(source, K, all_rows=True, threshold=0.25))
+
+
+@pytest.mark.parametrize("features, prepare", [("strokes", True), (Features("pca", 8), False)])
+def test_a_picture_gets_the_same_neighbours(tmp_path, features, prepare):
+    (tmp_path / ours.PICTURE).write_bytes(example(7))
+    run = digits(features, "l1")
+    expected = classify_picture(example(7), run, K, prepare=prepare)
+    assert list(execute(ours.picture(View(run, K), prepare))["result"].indices) == list(
+        expected.indices
+    )
 
 
 def test_a_file_name_stays_text_in_a_notebook():

@@ -20,29 +20,38 @@ def printed(notebook, capsys):
     return capsys.readouterr().out
 
 
-@pytest.mark.parametrize(
-    "path, number",
-    [
-        ("/choose_k?dataset=wine&metric=L1&k=29", r"Accuracy: (\S+)"),
-        ("/mistakes?dataset=wine&features=raw&k=2", r"Accuracy: (\S+)"),
-        ("/?dataset=wine&row=3&k=4", r"(Prediction: .*)"),
-        ("/predict?k=4", r"(Adelie|Chinstrap|Gentoo)"),
-        ("/explore?train=500", r"0 (\d+ training)"),
-    ],
-)
-def test_show_code(visit, path, number, capsys, monkeypatch, tmp_path):
+@pytest.fixture(autouse=True)
+def in_an_empty_folder(monkeypatch, tmp_path):
     monkeypatch.chdir(tmp_path)
-    visitor = visit(path)
-    if "k=" in path:
-        visitor.slide("k", "ArrowRight")
-    on_screen = visitor.main.inner_text()
-    visitor.press("Show code")
-    ours = re.search(number, printed(saved(visitor, "Notebook"), capsys))[1]
-    assert ours in on_screen
-    if path.startswith("/predict"):  # only knn_core reads new rows as the page does
-        assert f"Prediction: {ours}" in on_screen
-        return
 
+
+def test_both_notebooks_follow_the_slider(visit, capsys):
+    visitor = visit("/choose_k?dataset=wine&features=raw&metric=L1&k=1")
+    visitor.slide("k", "ArrowRight")
+    readout = visitor.page.locator(".readout").inner_text()
+    assert readout.startswith("k = 2:")
+    expected = f"Accuracy: {readout.split()[-1]}"
+    visitor.press("Show code")
+    assert expected in printed(saved(visitor, "Notebook"), capsys)
     visitor.page.get_by_role("tab", name="scikit-learn").click()
     Path("rows.npz").write_bytes(saved(visitor, "rows.npz"))
-    assert re.search(number, printed(saved(visitor, "Notebook"), capsys))[1] == ours
+    assert expected in printed(saved(visitor, "Notebook"), capsys)
+
+
+@pytest.mark.parametrize(
+    "path, found, shown",
+    [
+        ("/?dataset=wine&row=3", r"Prediction: (.*)", "Prediction: {}"),
+        ("/explore?train=500", r"0 (\d+) training", "{} training"),
+        ("/mistakes?dataset=wine&k=2", r"Accuracy: (\S+)", "correct, {}"),
+        ("/predict", r"(Adelie|Chinstrap|Gentoo)", "Prediction: {}"),
+        ("/digit?train=500&test=20", r"Prediction: (.*)", "Prediction: {}"),
+    ],
+    ids=lambda value: value.partition("?")[0] if value.startswith("/") else "",
+)
+def test_each_page_has_its_code(visit, path, found, shown, capsys):
+    visitor = visit(path)
+    visitor.press("Show code")
+    if path.startswith("/digit"):
+        Path("picture.png").write_bytes(saved(visitor, "picture.png"))
+    visitor.sees(shown.format(re.search(found, printed(saved(visitor, "Notebook"), capsys))[1]))

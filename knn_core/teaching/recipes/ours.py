@@ -5,6 +5,8 @@ from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
 from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
 
+PICTURE = "picture.png"
+
 
 def counts(view: View) -> Cells:
     """What Explore shows."""
@@ -73,6 +75,23 @@ def new_rows(view: View, source: object, all_rows: bool) -> Cells:
     return [_start(view), cell(f"new = {literal(source)}", predicting, "print(answers)")]
 
 
+def picture(view: View, prepare: bool) -> Cells:
+    """What Digit shows, for a picture saved as `PICTURE`."""
+    run = view.run
+    imports, lines = loading(run)
+    imports += ["classify_digit", "Features"] if run.features.components else ["classify_digit"]
+    arguments = literal(PICTURE), "data", f"k={view.k}", f"features={_features(run)}"
+    settings = {"metric": run.metric, "weights": run.weights, "prepare": None if prepare else False}
+    return [
+        cell(*_imports(imports), "", *lines),
+        cell(
+            call("result = classify_digit", *arguments, **settings),
+            'print("Training rows", result.indices, "at", result.distances)',
+            'print("Prediction:", data.class_names[result.label])',
+        ),
+    ]
+
+
 def loading(run: Experiment) -> tuple[list[str], list[str]]:
     """The names to import from `knn_core`, and the lines that put the rows in use into `data`."""
     source = run.source
@@ -83,19 +102,21 @@ def loading(run: Experiment) -> tuple[list[str], list[str]]:
     return imports, lines
 
 
-def experiment(run: Experiment) -> str:
-    features = literal(run.features.name)
-    if run.features.components:
-        features = call("Features", features, components=run.features.components)
+def _features(run: Experiment) -> str:
+    name, components = literal(run.features.name), run.features.components
+    return call("Features", name, components=components) if components else name
+
+
+def _experiment(run: Experiment) -> str:
     settings = {"metric": run.metric, "weights": run.weights}
-    return call("Experiment", "data", f"features={features}", **settings)
+    return call("Experiment", "data", f"features={_features(run)}", **settings)
 
 
-def set_up(*runs: Experiment, also: tuple[str, ...] = ()) -> list[str]:
+def set_up(*runs: Experiment) -> list[str]:
     """The lines that make `data` and, of the first experiment, `run`."""
     imports, lines = loading(runs[0])
-    imports += ["Experiment", *also, *("Features" for run in runs if run.features.components)]
-    return [*_imports(imports), "", *lines, f"run = {experiment(runs[0])}"]
+    imports += ["Experiment", *("Features" for run in runs if run.features.components)]
+    return [*_imports(imports), "", *lines, f"run = {_experiment(runs[0])}"]
 
 
 def _reading(source: Dataset) -> tuple[list[str], list[str]]:
@@ -121,8 +142,8 @@ def _imports(names: list[str]) -> list[str]:
     return [f"from knn_core import {', '.join(sorted(set(names)))}"] if names else []
 
 
-def _start(view: View, *also: str) -> str:
-    return cell(*set_up(view.run, *view.others, also=also), f"k = {view.k}")
+def _start(view: View) -> str:
+    return cell(*set_up(view.run, *view.others), f"k = {view.k}")
 
 
 def _scoring(view: View) -> dict[str, object]:
@@ -136,7 +157,7 @@ def _score(view: View) -> str:
 def _compared(view: View) -> Cells:
     if not view.others:
         return []
-    others = (f"    {experiment(other)}," for other in view.others)
+    others = (f"    {_experiment(other)}," for other in view.others)
     return [
         cell(
             "others = [",
