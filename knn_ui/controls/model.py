@@ -1,5 +1,6 @@
 """The pretrained model on a page: its download, and its slow first look at the images."""
 
+from collections.abc import Hashable
 from dataclasses import replace
 
 import streamlit as st
@@ -110,6 +111,6 @@ def _count_missing(run: Experiment) -> int:
     return jobs.run((run.memo, key, "count"), count, costs.embedding(run, 0))
 
 
-def _done(run: Experiment) -> tuple[object, ...]:
+def _done(run: Experiment) -> Hashable:
     """The key that is kept once the model has seen all the rows in use."""
     return "seen by the model", run.key[0]

@@ -19,6 +19,7 @@ from knn_core.data.own.folder_roles import Place, Role
 from knn_core.data.own.image_files import Files
 from knn_core.data.own.image_rows import Batch, Frame
 from knn_core.data.own.text import listed
+from knn_core.data.paper import look_of
 from knn_core.data.pictures import MOST_MEGABYTES, as_row
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
@@ -81,13 +82,16 @@ def read_pictures(
     if not frame.keeps_copies:  # a digit or a dim image looks like the set only as a row
         frame = frame._replace(keeps_copies=not data.digit_style and data.pixel_max == 255)
 
+    look = look_of(data) if data.digit_style else None
+
     def to_row(picture: Image.Image, content: bytes) -> np.ndarray:
         if data.records and (data.records.pictures or picture.size == frame.shape[1::-1]):
             return as_row(picture, frame.shape)
-        if data.digit_style:
+        if look:
+            from knn_core.classify import open_query
             from knn_core.digit.prepare import prepare_picture
 
-            return prepare_picture(content, data)[0]
+            return prepare_picture(open_query(content, data), look)[0]
         return as_row(picture, frame.shape, data.pixel_max)
 
     with ExitStack() as stack:
