@@ -6,7 +6,7 @@ from typing import Any, Protocol, TypeVar
 Result = TypeVar("Result")
 
 
-class Memo(Protocol):
+class Memo(Hashable, Protocol):
     def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
         """What is kept under the key or, the first time, the result of `work`."""
 

@@ -12,7 +12,12 @@ def as_notebook(caption: str, advice: str, cells: Cells) -> bytes:
     """`advice` is Markdown. The caption is plain text, since it may hold a user's file name."""
     plain = re.sub(r"[^\w .,/·]|_", lambda sign: f"&#{ord(sign[0])};", caption)
     words = {"cell_type": "markdown", "metadata": {}, "source": f"### {plain}\n\n{advice}"}
-    empty = {"cell_type": "code", "metadata": {}, "execution_count": None, "outputs": []}
+    empty: dict[str, object] = {
+        "cell_type": "code",
+        "metadata": {},
+        "execution_count": None,
+        "outputs": [],
+    }
     content = {
         "nbformat": 4,
         "nbformat_minor": 4,
