@@ -7,6 +7,8 @@ import numpy as np
 from knn_core.errors import InputError
 from knn_core.knn.distances import METRICS, Metric
 
+TINY = np.finfo(np.float64).tiny
+
 
 def minkowski(p: float) -> Metric:
     """The Minkowski distance of order p.
@@ -30,7 +32,7 @@ def minkowski(p: float) -> Metric:
         largest = differences.max(axis=-1)
         if p == math.inf:
             return largest
-        shares = differences / (largest + (largest == 0))[..., None]  # so that no power overflows
+        shares = differences / np.maximum(largest, TINY)[..., None]  # so that no power overflows
         return largest * np.sum(shares**p, axis=-1) ** (1 / p)
 
     title = "L∞" if p == math.inf else f"Minkowski p = {p:g}"

@@ -43,17 +43,20 @@ class Source(NamedTuple):
     make: Callable[[], Ground]
     memo: Shelf = EVERYONE
     features: str = "raw"
+    credit: str = ""
 
 
 def choose() -> tuple[Source, Ground, Choice]:
     """Draw the sidebar. Until a table is here, the page stops."""
     with st.sidebar:
-        task = widgets.buttons("Data", "task", TASKS, also=UNIT_SETTINGS)
+        task = widgets.buttons("Show", "task", TASKS, also=UNIT_SETTINGS)
     source = {"classes": _shapes, "amounts": _curve, "table": _table}[task]()
     ground = jobs.compute(("ground", source.key), lambda _: source.make(), PREPARING, source.memo)
     with st.sidebar:
         p = 2.0 if ground.data.is_regression else _order()  # along one line, all orders agree
         weights = widgets.weights()
+        if source.credit:
+            st.caption(f"Data: {source.credit}")
     return source, ground, Choice(p, weights, source.features, *_edits(ground))
 
 
@@ -139,7 +142,8 @@ def _table() -> Source:
         parts += [] if data.is_regression else [KINDS[features].title]
         return Ground(data, span, _between_classes(data, span), " · ".join(parts))
 
-    return Source((table.identity, columns, features), make, memo, features)
+    credit = catalog.SOURCES[name].credit if name in catalog.SOURCES else ""
+    return Source((table.identity, columns, features), make, memo, features, credit)
 
 
 def _table_name() -> str:
@@ -176,7 +180,7 @@ def _between_classes(data: Dataset, span: playground.Span) -> tuple[float, float
     else:
         means = [at[data.y_train == label].mean(axis=0) for label in np.unique(data.y_train)[:2]]
         middle = np.mean(means, axis=0)
-    digits = [-round(math.log10(playground.step_of(ends))) for ends in span]
+    digits = [playground.digits_of(ends) for ends in span]
     return round(float(middle[0]), digits[0]), round(float(middle[1]), digits[1])
 
 

@@ -1,7 +1,7 @@
 """The playground's picture and its panel. web/plane.js draws the marks from the scene's data."""
 
 import math
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from html import escape
 from typing import Any, NamedTuple
 
@@ -24,11 +24,14 @@ MOST_EDITS = 100  # moved and added points; the link with them still fits in a Q
 LARGEST_QUERY = 1e15  # a browser's whole numbers are exact up to here
 TALLY_LINES = 6
 MOST_TOOLS = len(colours.PALETTE)
+TOOL_LETTERS = 28  # if the names need more, the buttons have only their colours
 STEPS_ACROSS = 250  # at least; a dragged place is rounded to a power of ten that gives so many
 MOST_RUN_NUMBERS = 700_000  # packed, each takes little more than a byte
 CURVE_SAMPLES = 1001
 ROUGH_CURVES = 20  # from this k on, a curve's steps are so low that a quarter of the samples do
 BAYES_CHART = 2.8  # Bayes errors high: room for the factor of two, which a large k would dwarf
+LOWEST_CHART = 0.1
+LEAST_BAYES = 0.0005  # a smaller error is shown as 0.0%, and a ratio to it means little
 MEANS = {"uniform": "Plain mean", "distance": "1/d mean"}
 
 
@@ -65,8 +68,9 @@ class Choice:
         return Plane(edited(data, moved, self.added), metric, self.weights, self.features)
 
 
-def step_of(ends: tuple[float, float]) -> float:
-    return 10.0 ** math.floor(math.log10((ends[1] - ends[0]) / STEPS_ACROSS))
+def digits_of(ends: tuple[float, float]) -> int:
+    """To how many decimals a place on this axis is rounded; negative for tens and above."""
+    return -math.floor(math.log10((ends[1] - ends[0]) / STEPS_ACROSS))
 
 
 def settings(choice: Choice, query: tuple[float, float], click: str, bayes: bool) -> dict[str, Any]:
@@ -111,9 +115,9 @@ def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progre
         picture, alt = _regions(scene, ground, plane, part(progress, 0, 0.7)), "Decision regions"
     panel = markup.column(
         '<p class="verdict" data-part="verdict"></p>',
+        '<p class="remark steady" data-part="remark"></p>',
         '<table class="rows tally" aria-label="Votes"><tbody data-part="tally"></tbody></table>',
-        _query_boxes(ground),
-        _tools(ground),
+        f'<div class="lines">{_query_boxes(ground)}{_tools(ground)}</div>',
         _errors(scene, ground, plane, part(progress, 0.7, 1)),
         _key(scene, ground),
     )
@@ -138,7 +142,7 @@ def _facts(ground: Ground, choice: Choice) -> dict[str, Any]:
         "labels": [markup.label(data, label) for label in labels],
         "colours": [colours.of_class(label) for label in labels] or [colours.GREY],
         "span": ground.span,
-        "steps": [step_of(ends) for ends in ground.span],
+        "steps": [10.0 ** -digits_of(ends) for ends in ground.span],
         "rules": rules(data, choice),
         "settings": settings(choice, ground.query, "Query", bayes=True),
         "tools": ground.tools,
@@ -173,8 +177,10 @@ def _within_limit(squares: list[np.ndarray]) -> list[np.ndarray]:
 def _runs(square: np.ndarray) -> np.ndarray:
     """Its side and then, row after row, each value and how often it repeats."""
     values = square.ravel()
-    starts = np.flatnonzero(np.r_[True, values[1:] != values[:-1]])
-    return np.r_[len(square), np.c_[values[starts], np.diff(starts, append=len(values))].ravel()]
+    lasts = np.append(np.flatnonzero(values[1:] != values[:-1]), len(values) - 1)
+    runs = np.empty(1 + 2 * len(lasts), int)
+    runs[0], runs[1::2], runs[2::2] = len(square), values[lasts], np.diff(lasts, prepend=-1)
+    return runs
 
 
 def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
@@ -224,20 +230,24 @@ def _tight(chart: Chart) -> Chart:
 
 
 def _query_boxes(ground: Ground) -> str:
-    boxes = [
-        f'<label>{escape(text.short(column))} <input type="number" name="{name}" step="any" '
-        f'aria-label="Query {escape(column)}"></label>'
-        for name, column in zip("xy", ground.data.feature_names, strict=False)
-    ]
+    boxes = []
+    for name, column, ends in zip("xy", ground.data.feature_names, ground.span, strict=False):
+        letters = max(len(f"{end:.{max(0, digits_of(ends))}f}") for end in ends)
+        boxes.append(
+            f'<label>{escape(text.short(column))} <input type="number" name="{name}" step="any" '
+            f'style="--letters:{letters}" aria-label="Query {escape(column)}"></label>'
+        )
     return f'<div class="line"><b>Query</b>{"".join(boxes)}</div>'
 
 
 def _tools(ground: Ground) -> str:
     data, (_, *adders) = ground.data, ground.tools
+    if len("  ".join(data.class_names)) > TOOL_LETTERS:
+        data = replace(data, class_names=[""] * len(adders))
     faces = [markup.label(data, label) for label in range(len(data.class_names))]
     buttons = [
-        f'<button class="plain" data-tool="{escape(tool)}" aria-label="{escape(tool)}">'
-        f"{face}</button>"
+        f'<button class="plain" data-tool="{escape(tool)}" aria-label="{escape(tool)}" '
+        f'title="{escape(tool)}">{face}</button>'
         for tool, face in [("Query", "Query"), *zip(adders, faces or ["+ Point"], strict=False)]
     ]
     undo = (
@@ -272,17 +282,20 @@ def _errors(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> s
         words = [(f"test error {e:.1%}", text.score(1 - e, count, False)) for e in test]
     lines = (f"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
     title = "Error (RMSE)" if data.is_regression else "Error"
-    highest = max(BAYES_CHART * bayes.error, 1.5 * test[0]) if bayes and bayes.error else math.inf
+    highest = math.inf
+    if bayes:
+        highest = max(BAYES_CHART * bayes.error, 1.5 * test[0], LOWEST_CHART)
+        traces.append(line([1, 1], [0, highest], "", INK, width=0))  # it only spans the axis
     chart = curves.by_k(scene, traces, title, not data.is_regression, highest)
     chart.x.title = "k"
-    if bayes and bayes.error:
+    if bayes and bayes.error >= LEAST_BAYES:
         chart.marks += _bayes_lines(chart, bayes.error)
     readout = f'<p class="lead" {scene.live(lines)}></p>'
     return readout + scene.chart(_tight(chart), "errors", "The error against k")
 
 
 def _beside_bayes(error: float, least: float) -> str:
-    if round(least, 3) == 0:  # too small for a ratio to mean much
+    if least < LEAST_BAYES:
         return "The Bayes error, the least possible, is 0.0%"
     return f"{error / least:.2f} × the Bayes error of {least:.1%}, the least possible"
 
@@ -304,11 +317,9 @@ def _bayes_lines(chart: Chart, error: float) -> list[str]:
 
 
 def _key(scene: Scene, ground: Ground) -> str:
-    drag = '<span class="served">Drag the query or any point.</span>'
     if ground.data.is_regression:
-        return markup.paragraph("remark", f"The band holds the query’s neighbours. {drag}")
-    key = markup.paragraph("remark", f"Where the plane is hatched, the vote is tied. {drag}")
-    if "bayes" not in scene.data:
-        return key
-    box = '<input type="checkbox" data-part="reveal">'
-    return f"<label>{box} Bayes boundary (dotted)</label>{key}"
+        return markup.paragraph("remark", "The band holds the query’s neighbours.")
+    key = markup.paragraph("remark", "Where the plane is hatched, the vote is tied.")
+    if "bayes" in scene.data:
+        key += '<label><input type="checkbox" data-part="reveal"> Bayes boundary (dotted)</label>'
+    return f'<div class="lines">{key}</div>'

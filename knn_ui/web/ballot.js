@@ -9,11 +9,7 @@ function percent(share) {
   return share >= 0.995 && share < 1 ? "&gt;99%" : `${Math.round(100 * share)}%`;
 }
 
-export function verdict(answer, k, labels, remark) {
-  const given = answer.answers[k - 1];
-  const words = answer.tied?.[k - 1] ? "a tie, so the smallest label wins" : "";
-  return `Prediction: ${labels.length ? labels[given] : number(given)} <small>${[words, remark].filter(Boolean).join("; ")}</small>`;
-}
+export const verdict = (given, labels) => `Prediction: ${labels.length ? labels[given] : number(given)}`;
 
 // Each class keeps its line, so that nothing jumps. Of many classes, those with most votes have one.
 export function tally(answer, k, classOf, { labels, colours, tallyLines, rules }) {

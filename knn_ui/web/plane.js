@@ -64,12 +64,18 @@ export default function (stage, data, send) {
       shapes.neighbours(spot, spots, answer.rows.slice(0, count), radius) +
       shapes.cross(spot, Math.max(radius, 100));
     part("query").innerHTML = shapes.dot(spot, Math.max(radius, 100));
-    let remark = "";
-    if (!data.rules.p && !row.some(Boolean)) remark = "the origin has no direction, so all points are equally far";
-    else if (data.rules.weights === "distance" && answer.distances[0] === 0) remark = "distance zero outweighs all others";
-    else if (spot.some((v) => v < 0 || v > SIZE)) remark = "the query is outside the picture";
-    part("verdict").innerHTML = ballot.verdict(answer, count, data.labels, remark);
+    part("verdict").innerHTML = ballot.verdict(answer.answers[count - 1], data.labels);
+    part("remark").textContent = remark(count, row, spot);
     if (data.regions) part("tally").innerHTML = ballot.tally(answer, count, points.labels, data);
+  }
+
+  function remark(count, row, spot) {
+    if (!data.rules.p && !row.some(Boolean)) return "At the origin, all points are equally far.";
+    if (answer.tied?.[count - 1]) return "A tie, so the smallest label wins.";
+    if (data.rules.weights === "distance" && answer.distances[0] === 0) return "Distance zero outweighs all others.";
+    if (spot.some((v) => v < 0 || v > SIZE)) return "The query is outside the picture.";
+    if (!isServed) return "";
+    return hasRoom() ? "Drag the query or any point." : `${data.mostEdits} changed points are the most. Reset to go on.`;
   }
 
   // On a curve, the query stands at the height of its prediction.
