@@ -2,7 +2,6 @@
 // way back after a reload or a dropped connection.
 
 const TOKEN = "knn visitor";
-const KNOCK_MS = 3000;
 const page = { send: null, isNew: true };
 
 // A cross-site frame may have no storage. Then the token lasts until the next reload.
@@ -31,15 +30,6 @@ function comeBack() {
 const app = document.querySelector("[data-test-connection-state]");
 const isConnected = () => app.dataset.testConnectionState === "CONNECTED";
 new MutationObserver(() => isConnected() && comeBack()).observe(app, { attributeFilter: ["data-test-connection-state"] });
-
-// The longer it has been offline, the longer Streamlit waits to try again, up to a minute.
-// If the server answers us twice in a row and Streamlit is still waiting, a reload is quicker.
-let answers = 0;
-setInterval(async () => {
-  const reply = isConnected() ? null : await fetch("_stcore/health").catch(() => null);
-  answers = reply?.ok ? answers + 1 : 0;
-  if (answers > 1 && !isConnected()) location.reload();
-}, KNOCK_MS);
 
 const isPresenting = () => document.documentElement.classList.contains("presenting");
 const present = (on) => page.send("follow", `present=${on || ""}`);

@@ -18,7 +18,7 @@ PROGRAM = """
 from knn_ui import launcher
 from knn_ui.runtime import server, visitors
 from knn_ui.views import explore
-server.TIDY_SECONDS, visitors.RESULTS_SECONDS, visitors.AWAY_SECONDS = 0.2, 0.2, 8
+server.TIDY_SECONDS, visitors.RESULTS_SECONDS, visitors.AWAY_SECONDS = 0.2, 0.2, 10
 explore.images = lambda *_: open("/secret/path")
 launcher.main()
 """
@@ -58,6 +58,7 @@ def test_an_upload_outlasts_its_session_and_the_page_says_when_it_has_gone(visit
     with Proxy(hall.url) as proxy:
         visitor = visit(OWN, hall._replace(url=proxy.url))
         visitor.upload("mine.csv", TABLE.encode())
+        visitor.sees("mine.csv · 30 training")
         visitor.page.reload()
         visitor.sees("mine.csv · 30 training")
         lock_the_phone(1)
@@ -65,5 +66,5 @@ def test_an_upload_outlasts_its_session_and_the_page_says_when_it_has_gone(visit
         visitor.press("L1")
         visitor.sees(re.compile("mine.csv · 30 training.*L1"))
         assert "mine" not in visit(OWN, hall).main.inner_text()
-        lock_the_phone(9)
+        lock_the_phone(11)
         expect(visitor.page.get_by_text("no longer on the server")).to_be_visible()
