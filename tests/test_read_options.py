@@ -40,6 +40,7 @@ SAVED_AS = {
     ),
     "separated by spaces": csv(flowers(), sep=" "),
     "currency": csv(flowers().assign(weight=flowers().weight.map("{} €".format))),
+    "units in cells": csv(flowers().assign(weight=flowers().weight.map("{} g".format))),
     "a source below": CLEAN + "\nSource: our garden\n",
     "averages": CLEAN + f"{flowers().length.mean()},,average\n",
     "serial numbers": csv(flowers().assign(studentno=np.arange(24)[::-1] * 37 + 4_100_000)),
@@ -132,6 +133,11 @@ def test_a_table_of_words_with_and_without_a_header():
     rows = "red,big,x\nblue,big,y\nred,small,y\nblue,small,x\n" * 3
     assert read("colour,size,kind\n" + rows).feature_names[0] == "colour = blue"
     assert row_count(read(rows, -1)) == 12
+
+
+def test_an_error_cell_starts_no_comment():
+    rows = csv(flowers(), header=False)
+    assert row_count(read("#DIV/0!,5,rose\n" + rows)) == 25
 
 
 def test_years_name_the_columns():

@@ -57,7 +57,7 @@ def _typical(column: Column) -> str | float | None:
     if not len(known):
         return None
     if column.categories:
-        return column.categories[np.bincount(known.astype(int)).argmax()]
+        return column.categories[int(np.bincount(known.astype(int)).argmax())]
     return float(known[len(known) // 2])
 
 

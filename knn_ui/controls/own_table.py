@@ -61,7 +61,7 @@ def ask_if_in_doubt(outline: Outline) -> None:
     if outline.target is None:
         question = "Which column is to be predicted?"
         likeliest = outline.targets[:SUGGESTED_TARGETS]
-        answers = {name: {"target": name} for name in likeliest}
+        answers: dict[str, dict[str, Any]] = {name: {"target": name} for name in likeliest}
     elif not outline.is_sure:
         question = f"Are the numbers in “{outline.target}” classes or an amount?"
         order = outline.regression, not outline.regression

@@ -98,7 +98,7 @@ def _typical(column: Column) -> str:
     if not column.categories:
         return table_rows.mean_of(known)
     counts = np.bincount(known.astype(int))
-    name = table_rows.name_of(column.categories[counts.argmax()])
+    name = table_rows.name_of(column.categories[int(counts.argmax())])
     return f"{name} {text.share(counts.max() / len(known))}"
 
 

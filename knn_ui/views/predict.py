@@ -59,7 +59,7 @@ def many(
                 markup.table_row(cells, click + (' class="chosen"' if row == pick else ""))
             )
     if data.image_shape:
-        listing = f'<div class="scroll">{markup.gallery(items, 6.2)}</div>'
+        listing = f'<div class="scroll">{markup.gallery(items, 5.4)}</div>'
     else:
         head = ["", "prediction", "" if shares is None else "vote share"]
         listing = markup.table_of(head, items, "new")

@@ -124,6 +124,7 @@ def near_new(
         lines.append(f'<tr data-rank="{rank + 1}">{line}</tr>')
     names = text.all_short([data.target_name, *(column.name for column in own)])
     head = ["", names[0], "distance", *(names[i + 1] for i in which)]
+    head = [name.replace("_", "_\u200b") for name in head]  # where a long name may break
     result = markup.table_of(head, lines, "near")
     hidden = f" {len(which)} of {len(own):,} columns are shown." if len(which) < len(own) else ""
     if shares is None:

@@ -12,7 +12,7 @@ from knn_core.data.own.text import tidy
 
 GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 # Among numbers these mark a gap too. Among words they may be a category, as "None" often is.
-NUMBER_GAPS = [*GAPS, "na", "None", "none", "-", "--", ".", "#DIV/0!", "#VALUE!"]
+NUMBER_GAPS = [*GAPS, "na", "None", "none", "-", "--", ".", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"]
 OTHER_MARK = {".": ",", ",": "."}
 NUMBER = {
     decimal: re.compile(
@@ -22,6 +22,7 @@ NUMBER = {
     for decimal, thousands in OTHER_MARK.items()
 }
 SIGNS = str.maketrans("−’", "-'", "$€£¥₹%")
+WITH_UNIT = re.compile(r"[-+]?[\d.,]+ ?([^\W\d][^\s\d]{0,7}|°[CF]?)")  # if all cells share it
 DEBIT = re.compile(r"\((.+)\)|(.+)-")  # as accounts write negative numbers
 
 
@@ -61,7 +62,13 @@ class Cells:
 
     @cached_property
     def _distinct_numbers(self) -> np.ndarray:
-        return np.array([any_number(value, self.decimal) for value in self._distinct[1]])
+        values = self._distinct[1]
+        filled = (str(value).strip() for value in values if str(value).strip() not in NUMBER_GAPS)
+        if (found := WITH_UNIT.fullmatch(next(filled, ""))) and all(
+            text.endswith(found[1]) for text in filled
+        ):
+            values = [str(value).strip().removesuffix(found[1]).strip() for value in values]
+        return np.array([any_number(value, self.decimal) for value in values])
 
     @property
     def numbers(self) -> np.ndarray:

@@ -18,6 +18,7 @@ SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spa
 DECIMALS = {".": "point", ",": "comma"}
 SEEN_COLUMNS = 40  # the first and last of a wide table say enough about its layout
 RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[\s;,|]+[-+]?\.?\d")
+COMMENT = re.compile(r"[#%](?![A-Z\d])")  # but not #N/A or #12
 Head = list[list[str]]
 
 
@@ -110,7 +111,7 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
     enough = min(len(names), len(head[full[0]])) / 2
 
     def is_data(i: int) -> bool:
-        if head[i][0].startswith(("#", "%")) and not head[full[-1]][0].startswith(("#", "%")):
+        if COMMENT.match(head[i][0]) and not COMMENT.match(head[full[-1]][0]):
             return False
         if i == full[0] and sum(folded(cell) in names for cell in head[i]) > enough:
             return False
@@ -122,10 +123,10 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
             return not (is_named or is_alone or head[i][0].endswith(":"))
         return i != full[0] or bool((rows[i + 1 :] == rows[i])[:, is_word[i]].any())
 
-    start = next((int(i) for i in full if is_data(i)), len(head))
+    start = next((i for i in full.tolist() if is_data(i)), len(head))
     above = [int(i) for i in full if i < start and len(set(head[i]) - {""}) > usual / 2]
     as_wide = [i for i in above if abs(len(head[i]) - usual_width(head)) <= 1]
-    ranks = {i: (head[i][0][:2] not in ("# ", "% "), len(set(head[i]) - {""})) for i in above}
+    ranks = {i: (not COMMENT.match(head[i][0]), len(set(head[i]) - {""})) for i in above}
     return max(as_wide or above, key=ranks.__getitem__, default=-1) + 1, start
 
 

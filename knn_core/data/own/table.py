@@ -258,7 +258,7 @@ class Table(Sheet):
         if labels.hasnans:
             rows, gaps = np.flatnonzero(labels.notna()), np.flatnonzero(labels.isna())
             without = values.rows_of(records, gaps)
-            numbers = listed(without.cells.index.tolist())
+            numbers = listed(records.cells.index[gaps].tolist() if records.cells is not None else [])
             notes.append(f"Left out {len(gaps):,} rows without “{target}”: row {numbers}.")
             unlabelled = unlabelled or Queries(without)
             records, labels, is_test = values.rows_of(records, rows), labels[rows], is_test[rows]

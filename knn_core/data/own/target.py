@@ -156,7 +156,7 @@ def _by_place(columns: Sequence[Cells], ends_the_table: bool) -> tuple[list[Cell
             return [first, last] if _is_one_of_many(last, columns) else [last, first], False
         return [last, first], ends_the_table
     if has_classes(first, limits.CLASSES):
-        is_sorted = np.count_nonzero(np.diff(first.text.codes)) < len(first.counts)
+        is_sorted = int(np.count_nonzero(np.diff(first.text.codes))) < len(first.counts)
         if has_classes(first) or is_sorted:
             return [first, last], is_sorted and has_classes(first)
     return [last, first], ends_the_table
@@ -188,7 +188,7 @@ def is_amount(values: np.ndarray, name: str) -> tuple[bool, bool]:
 def one_hot_labels(columns: Mapping[str, Cells]) -> list[str]:
     """The last columns, if every row has a 1 in just one of them and 0 in the others."""
     names, ones = [], np.zeros(1)
-    for name, column in reversed(columns.items()):
+    for name, column in reversed(list(columns.items())):
         if not np.isin(column.numbers, (0, 1)).all() or ones.max() > 1:
             break
         names.append(name)

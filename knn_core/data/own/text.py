@@ -19,7 +19,7 @@ def tidy(text: object) -> str:
     """With accents composed and single spaces, and a whole number without its `.0`."""
     if isinstance(text, float) and text.is_integer():
         return str(int(text))
-    return " ".join(unicodedata.normalize("NFC", str(text)).split())
+    return " ".join(unicodedata.normalize("NFC", str(text)).replace("\0", "").split())
 
 
 def folded(text: str) -> str:

@@ -29,7 +29,8 @@ def read_workbook(content: bytes, name: str | None) -> tuple[list[list[Any]], st
             book.get_sheet_by_name(n, load_merged_cells=merges) for n in ([name] if name else names)
         )
         sheet = max(sheets, key=lambda sheet: sheet.height * sheet.width)
-        limits.check_shape(*(end + 1 for end in sheet.end or (0, 0)), limits.EXCEL_CELLS)
+        bottom, right = sheet.end or (0, 0)
+        limits.check_shape(bottom + 1, right + 1, limits.EXCEL_CELLS)
         rows = sheet.to_python(skip_empty_area=False, empty_as_none=True)
     except (CalamineError, OverflowError) as error:
         if isinstance(error, OverflowError) and archive:  # a number too large for its time format
