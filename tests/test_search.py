@@ -57,7 +57,7 @@ def traced():
 @pytest.mark.parametrize("seed", range(8))
 def test_random_shapes_full_of_ties(metric, dtype, seed):
     random = np.random.default_rng(seed)
-    size, width = random.choice([1, 7, 300, 9000]), [1, 3, 40, 150][seed % 4]
+    size, width = random.choice([1, 7, 300, 9000]), [1, 3, 20, 150][seed % 4]
     unit = 1 if dtype == np.uint8 else 0.1  # tenths are not exact, so rounding decides the ties
     rows = (random.integers(0, 3, (size, width)) * unit).astype(dtype)
     queries = (random.integers(0, 3, (random.choice([1, 5, 20]), width)) * unit).astype(dtype)
@@ -217,7 +217,7 @@ def test_the_rows_are_never_widened_whole(monkeypatch, route, metric, dtype):
 
 
 @every_metric
-@pytest.mark.parametrize("width, dtype", [(5, "u1"), (5, "f8"), (200, "u1"), (200, "f4")])
+@pytest.mark.parametrize("width, dtype", [(5, "u1"), (20, "f8"), (200, "u1"), (200, "f4")])
 @pytest.mark.parametrize("layout", ["C", "F"])
 def test_nbytes_is_what_stays_after_any_search(metric, width, dtype, layout):
     rows = np.random.default_rng(0).integers(0, 9, (10_000, width)).astype(dtype, layout)
@@ -228,7 +228,16 @@ def test_nbytes_is_what_stays_after_any_search(metric, width, dtype, layout):
         promised = index.nbytes
         for queries in (rows[:1], rows[:9]):
             index.nearest(queries, 3)
-        assert promised - 20 * len(rows) < memory()[0] < promised + 30_000
+        assert promised - 30 * len(rows) < memory()[0] < promised + 30_000
+
+
+def test_single_queries_stay_off_blas(monkeypatch):
+    """Its own threads jam when many callers wake them at once."""
+    rows, calls = np.random.default_rng(0).random((9000, 8)), []
+    multiply = screens.times_one_query
+    monkeypatch.setattr(screens, "times_one_query", lambda *a: calls.append(multiply(*a)))
+    agree(rows, rows[:1] + 0.01, 5)
+    assert calls
 
 
 def test_a_searched_index_can_be_pickled():

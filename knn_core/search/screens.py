@@ -11,15 +11,15 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_core.search import kernels, products, rounding, sums, threads
+from knn_core.search.choice import FEW_QUERIES
 from knn_core.search.compiler import frozen
 from knn_core.search.kernels import FIRST_TILE_ROWS, Lists, Pairs, Tile
-from knn_core.search.sketch import Sketcher, similar_groups
+from knn_core.search.sketch import Sketcher, similar_groups, times_one_query
 
 BLOCK_QUERIES = 256
 QUERY_VALUES = 1_000_000  # in one block, at most
 TILE_ROWS = 1024
-FIRST_TILES = 4  # of sketches, that are taken as one
-FEW_QUERIES = 4  # for fewer, a matrix product is no quicker than a loop over the pairs
+FIRST_TILES = 4  # of projected rows, that are taken as one
 WORTH_THREADS = 20_000_000  # products of two values; less work is done before a thread starts
 LONG_ROW_BYTES = 1024  # from here on, fetching a row takes longer than measuring it
 NOTHING = np.empty(0)
@@ -86,10 +86,10 @@ class TiledScreen(Screen):
             kernels.measure_in_order(pairs, tile, chosen, order, measured)
         kernels.offer_chosen(pairs, lists, tile, chosen, measured)
 
-    def _stretches(self, first: int, query_count: int) -> list[slice]:
+    def _stretches(self, query_count: int) -> list[slice]:
         """Rows for each tile. A long first one gives the lists a good start."""
         step = TILE_ROWS * BLOCK_QUERIES // query_count
-        cuts = [0, *range(max(first, step), len(self.rows), step), len(self.rows)]
+        cuts = [0, *range(max(FIRST_TILE_ROWS, step), len(self.rows), step), len(self.rows)]
         return [slice(*ends) for ends in pairwise(cuts)]
 
 
@@ -117,7 +117,7 @@ class ByteScreen(TiledScreen):
         count, rounded = len(queries), self._round(queries)
         by_product = self.metric != sums.L1 and count >= FEW_QUERIES
         multiply = products.by(rounded.bytes) if by_product else None
-        for tile in self._stretches(FIRST_TILE_ROWS, count):
+        for tile in self._stretches(count):
             rows = self.rounded.of(tile)
             if multiply:
                 dots = multiply(rows.bytes)
@@ -154,11 +154,16 @@ class SketchScreen(TiledScreen):
 
     def tiles(self, queries: np.ndarray) -> Iterator[Tile]:
         factor = self.sketcher.sketch_queries(queries)
+        if len(queries) == 1 and self.sketcher.axes is None:
+            bounds = np.zeros((len(self.rows), 1), np.float32)
+            times_one_query(self.sketches.T, factor[:, 0], bounds[:, 0])
+            yield Tile(bounds, self.numbers, self.sketcher.scale)
+            return
         for tile in self._route(factor):
             yield Tile(self.sketches[tile] @ factor, self.numbers[tile], self.sketcher.scale)
 
     def _route(self, factor: np.ndarray) -> Sequence[Rows]:
-        return self._stretches(FIRST_TILES * TILE_ROWS, factor.shape[1])
+        return self._stretches(factor.shape[1])
 
 
 class ProjectedScreen(SketchScreen):

@@ -12,9 +12,10 @@ whole row. Cosine distance is half the squared distance between rows of length o
 import numpy as np
 
 from knn_core.search import sums, threads
-from knn_core.search.compiler import compiled, frozen
+from knn_core.search.compiler import compiled, compiled_loosely, frozen
 
 BLOCK_VALUES = 400_000
+CACHED_BOUNDS = 4096  # so many stay in the processor's nearest cache
 TOO_FAR = 1e30  # a larger square could overflow float32
 
 
@@ -33,7 +34,8 @@ class Sketcher:
         self.width = (axes or rows.shape[1]) + 3
 
     def sketch(self, rows: np.ndarray, thread_count: int = 1) -> np.ndarray:
-        result = np.zeros((len(rows), self.width), np.float32)
+        """Projections are kept row by row, to be regrouped; whole rows column by column."""
+        result = np.zeros((len(rows), self.width), np.float32, "F" if self.axes is None else "C")
         blocks = threads.slices(len(rows), BLOCK_VALUES // rows.shape[1] + 1)
         threads.run_all(lambda block: self._fill(rows[block], result[block]), blocks, thread_count)
         return result
@@ -70,6 +72,17 @@ def _centre(
     for i in range(len(rows)):
         for j in range(len(origin)):
             out[i, j] = (rows[i, j] * shrink[i] - origin[j]) * zoom
+
+
+@compiled_loosely
+def times_one_query(columns: np.ndarray, factor: np.ndarray, out: np.ndarray) -> None:
+    """columns.T @ factor. BLAS would wake its threads, and many callers at once jam them."""
+    for start in range(0, len(out), CACHED_BOUNDS):
+        some = out[start : start + CACHED_BOUNDS]
+        for c in range(len(factor)):
+            column, weight = columns[c, start : start + CACHED_BOUNDS], factor[c]
+            for i in range(len(some)):
+                some[i] += weight * column[i]
 
 
 def shrinking(rows: np.ndarray, metric: int) -> np.ndarray:

@@ -21,6 +21,8 @@ SCREENS: dict[str, MakeScreen] = {
     "rounded": screens.RoundedScreen,
     "sketch": screens.SketchScreen,
 }
+# Projecting costs time per row and query, and saves time per pair. It was measured to pay above:
+PROJECTED_ROWS, PROJECTED_PAIRS_A_ROW, PROJECTED_WIDTHS = 15_000, 2000, range(256, 16_385)
 MOST_PASSING = 0.15  # the share of pairs that a projection may leave to be measured
 
 
@@ -35,7 +37,8 @@ class TunedSearch:
     def nearest(self, queries: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
         shape = len(queries), k
         lists = Lists(np.full(shape, np.inf), np.zeros(shape, np.intp), np.zeros(shape[0], np.intp))
-        name, is_large = self._screen_for(queries), self._is_large(queries)
+        name = choice.screen_for(self.rows, self.metric, queries.dtype, len(queries))
+        is_large = self._is_large(queries)
         # BLAS's idle threads spin, which would take the cores from the search's own.
         crowded = is_large or (name == "sketch" and len(queries) > 1)
         with threads.single_threaded_blas() if crowded else nullcontext():
@@ -49,18 +52,11 @@ class TunedSearch:
                 self._in_parts(SCREENS[name], nbytes, queries, lists, progress)
         return Neighbours(lists.distances, lists.found)
 
-    def _screen_for(self, queries: np.ndarray) -> str:
-        name = choice.screen_for(self.rows, self.metric, queries.dtype)
-        if len(queries) >= screens.FEW_QUERIES:
-            return name
-        # Pixels are as small as any screen of them, and building one takes longer than it saves.
-        return name if name in self._keeps and self.rows.dtype != np.uint8 else "none"
-
     def _is_large(self, queries: np.ndarray) -> bool:
         """Whether the search could repay projecting its rows and queries."""
         (size, width), count = self.rows.shape, len(queries)
-        many = size > 15_000 and size * count / (size + count) > 2000
-        return many and 256 <= width <= 16_384 and self.metric != "l1"
+        many = size > PROJECTED_ROWS and size * count / (size + count) > PROJECTED_PAIRS_A_ROW
+        return many and width in PROJECTED_WIDTHS and self.metric != "l1"
 
     def _short_sketcher(self, queries: np.ndarray, k: int) -> Sketcher | None:
         """A projection, if on a sample it rules out most rows. On noise it does not."""

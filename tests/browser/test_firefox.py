@@ -8,7 +8,9 @@ import pytest
 from PIL import Image
 
 from knn_core import KNearestNeighbor, load_dataset
+from knn_core.teaching import toy
 from tests.firefox import find_firefox, firefox
+from tests.handwriting import photographed, saved, written
 
 ARROW_RIGHT = "\ue014"
 
@@ -61,3 +63,25 @@ def test_from_an_own_table_to_predictions(tab, server, tmp_path):
     tab.settle()
     lines = tab.download("Predictions", "*.csv").decode("utf-8-sig").splitlines()
     assert [line.split(",")[2] for line in lines] == ["prediction", "pear", "fig"]
+
+
+def test_a_drawn_and_a_photographed_digit(tab, server, tmp_path):
+    tab.open(f"{server.url}/digit")
+    tab.drag("[aria-label='Drawing pad']", [(0.62, 0.15), (0.61, 0.5), (0.6, 0.85)])
+    tab.sees("Prediction: 1")
+    tab.drag("[aria-label='Drawing pad']", [(0.35, 0.15), (0.25, 0.55), (0.78, 0.55)])
+    tab.sees("Prediction: 4")
+    (tmp_path / "three.jpg").write_bytes(saved(photographed(written(3, (450, 600))), "JPEG"))
+    tab.upload(tmp_path / "three.jpg")
+    tab.sees("Prediction: 3")
+
+
+def test_the_playgrounds_query_follows_the_pointer(tab, server):
+    tab.open(f"{server.url}/playground?k=7")
+    tab.drag("[data-name=plane] .marks", [(0.5, 0.5), (0.4, 0.4), (0.25, 0.25)])
+    read = "all => [...document.querySelectorAll(all)].map(e => e.value ?? e.dataset.row) + ''"
+    place = [float(x) for x in tab.value(read, ".playground [type=number]").split(",")]
+    assert place == pytest.approx([-toy.REACH / 2, toy.REACH / 2], abs=0.05)
+    moons = toy.points("moons", 100, 2, 0.2)
+    nearest = KNearestNeighbor().train(moons.X_train, moons.y_train).kneighbors([place], 7).indices
+    assert tab.value(read, "[data-row]") == ",".join(map(str, nearest[0]))
