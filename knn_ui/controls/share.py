@@ -21,7 +21,7 @@ CLOSED = (
 @st.dialog("Share this view", width="medium")
 def dialog() -> None:
     page = urlsplit(st.context.url or "")._replace(query=link.query())
-    address, *others = reachable(page.geturl(), st.get_option("server.address")) or [None]
+    address, *others = reachable(page.geturl(), st.get_option("server.address")) or [""]
     if address:
         code = segno.make(address, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
         st.html(f'<img class="qr" src="{code}" alt="A QR code of the link">')

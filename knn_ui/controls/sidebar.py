@@ -36,7 +36,7 @@ def experiment(
     with st.sidebar:
         # A default dataset may be this page's alone, so a choice made for it pins it in the link.
         pin = {"dataset": datasets.titles()[name]}
-        rows = _rows(source, named and named.first_sizes, pin)
+        rows = _rows(source, named.first_sizes if named else None, pin)
         if measures:
             chosen = _features(source, rows.n_train, features, pin)
             run = Experiment(source, chosen, widgets.metric(), widgets.weights(), rows, memo)

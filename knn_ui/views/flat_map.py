@@ -51,8 +51,9 @@ def draw(scene: Scene, data: Dataset, points: np.ndarray, chosen: int, nearest: 
     chart.marks += [chart.spoke(points[chosen], points[p], f'data-rank="{r}"') for r, p in ranked]
     for rank, point in reversed(ranked):  # the nearest lies on top, and takes the click
         colour = INK if data.is_regression else colours.of_class(y[point])
+        x, up = points[point]
         chart.marks.append(
-            f'<circle {chart.place(*points[point], "cx", "cy")} r="0.5em" fill="{colour}" '
+            f'<circle {chart.place(x, up, "cx", "cy")} r="0.5em" fill="{colour}" '
             f'stroke="#fff" stroke-width="3" data-rank="{rank}" data-set="point={point}">'
             f"<title>Neighbour {rank}</title></circle>"
         )

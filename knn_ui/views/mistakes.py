@@ -99,7 +99,7 @@ def _errors(scene: Scene, run: Experiment, look: Look, answers: np.ndarray) -> t
     chart = Chart(Axis(f"True {name}", span), Axis(f"Predicted {name}", span))
     chart.traces.append(line(span, span, "Perfect", colours.GREY, "dot", 2, hoverinfo="skip"))
     for number in [*shown[shown != row], row]:
-        down = (100 - chart.y.share(answers[number])).round(1)
+        down = np.round(100 - chart.y.share(answers[number]), 1)
         moving = scene.changing([(int(i) + 1, f"{down[i]}%") for i in changes_of(down)], "cy")
         size, colour = (0.55, colours.ORANGE) if number == row else (0.3, colours.BLUE)
         chart.marks.append(
