@@ -155,14 +155,20 @@ def _has_outline(mark: Mark, amount: np.ndarray, shade: np.ndarray) -> bool:
 
 def _standing(mark: Mark, sheet: np.ndarray) -> float:
     """1 for a mark that lies free on the sheet, less if it runs off, and 0 for a border."""
-    on_sheet = sheet[mark.box][mark.shape].mean()
-    if on_sheet == 1 and mark.start.min() > 0 and (mark.stop < sheet.shape).all():
+    is_free = mark.start.min() > 0 and (mark.stop < sheet.shape).all()
+    if is_free and sheet.all():
         return 1
-    is_page = min(sheet.shape) > max(SMALLEST_PAGE, max(sheet.shape) / 2)
-    if is_page and mark.is_straight:  # a margin, the edge of the paper or a pencil
-        return 0
+    on_sheet = sheet[mark.box][mark.shape].mean()
     inland = windows.inside(sheet, int(np.sqrt(sheet.sum())) // 12)[mark.box][mark.shape].mean()
-    return float(inland * on_sheet / 2) if inland > 0.1 else 0
+    if inland < (0.1 if sheet.all() else 0.3):
+        return 0
+    if is_free and on_sheet == 1:
+        return float(inland)
+    is_page = min(sheet.shape) > max(SMALLEST_PAGE, max(sheet.shape) / 2)
+    is_broad = mark.pen > max(sheet.shape) / 20 and mark.darkness < DEEPEST_SHADOW
+    if is_page and (mark.is_straight or is_broad):  # a margin, a pencil or a thumb
+        return 0
+    return float(inland * on_sheet / 2)
 
 
 def _frames(mark: Mark, inner: Mark) -> bool:

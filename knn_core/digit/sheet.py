@@ -8,13 +8,15 @@ from scipy import ndimage
 
 from knn_core.data.paper import rim
 from knn_core.digit import windows
+from knn_core.digit.ink import DEEPEST_SHADOW
 
 SIDE = 160  # the sheet is looked for in a copy of this size
 WRITING = 7  # pixels; lines narrower than this are wiped out first
 FAINTEST_EDGE = 0.05  # a change of brightness, as a share of it; of hue, half as much will do
 SHARP = 0.62  # of an edge's change lies within 3 pixels out of 9; of a soft shadow's, a third
-NARROWEST = 0.15  # of the picture; anything narrower is a stroke, not a sheet
-SMALLEST = 0.03  # of the picture, with the middle counting most
+GAP = 7  # pixels; an edge may fade for so long where the desk happens to match the paper
+NARROWEST = 0.12  # of the picture; anything narrower is a stroke, not a sheet
+SMALLEST = 0.02  # of the picture, with the middle counting most
 FULLEST = 0.75  # of its convex hull is filled by a sheet, but not by a bold digit
 ALIKE = 0.05  # two regions whose colours differ by less are the same paper
 DARK = 60  # of 255; below it, differences are mostly noise
@@ -55,15 +57,21 @@ def find_sheet(picture: Image.Image) -> np.ndarray:
 def _plain_regions(bands: np.ndarray, middle: np.ndarray) -> Iterator[tuple[np.ndarray, ...]]:
     """Each broad area between sharp edges, and its colour."""
     bare = np.array([windows.closed(band, WRITING) for band in bands])
-    regions, _ = ndimage.label(~_sharp_edges(bare))
+    regions, _ = ndimage.label(~windows.largest(_sharp_edges(bare), GAP))
     shares = np.bincount(regions.ravel(), middle.ravel()) / middle.sum()
     numbers = np.flatnonzero(shares[1:] > SMALLEST) + 1
     colours = {number: np.median(bands[:, regions == number], axis=1) for number in numbers}
+    on_rim, groups = set(rim(regions).tolist()), {}
     for colour in colours.values():
-        # A bold stroke cuts the paper into several regions of one colour.
-        region = np.isin(regions, [n for n in numbers if _is_like(colours[n], colour)])
+        # A bold stroke cuts the paper into regions of one colour, and a shadow into darker ones.
+        alike = {n for n in numbers if _is_like(colours[n], colour)}
+        shaded = {n for n in numbers if _is_shade_of(colours[n], colour)}
+        for more in (set(), shaded - on_rim, *({n} for n in shaded)):
+            groups[frozenset(alike | more)] = colour
+    for group, colour in groups.items():
+        region = np.isin(regions, list(group))
         if _is_broad(region):
-            yield region, colour
+            yield windows.closed(windows.largest(region, GAP - 2), WRITING), colour
 
 
 def _sharp_edges(bare: np.ndarray) -> np.ndarray:
@@ -74,7 +82,7 @@ def _sharp_edges(bare: np.ndarray) -> np.ndarray:
     for values in (*bare, 2 * (red - green), 2 * (green - blue)):
         near, wide = windows.contrast(values, 3), windows.contrast(values, 9)
         edges |= (near > FAINTEST_EDGE * brightness) & (near > SHARP * wide)
-    return windows.largest(edges, 3)  # which closes small gaps
+    return edges
 
 
 def _stands_out(
@@ -91,13 +99,18 @@ def _stands_out(
     corners = bands[:, [0, 0, -1, -1], [0, -1, 0, -1]]
     return bool(
         region.sum() > FULLEST * hull.sum()
-        and _is_like(inner, outer).mean() < 0.5
+        and np.mean(_is_like(inner, outer) | _is_shade_of(inner, outer)) < 0.5
         and _is_like(corners, colour[:, None]).sum() < 3
     )
 
 
 def _is_like(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
     return np.abs(colours - others).max(axis=0) <= ALIKE * np.maximum(others.max(axis=0), DARK)
+
+
+def _is_shade_of(colours: np.ndarray, lit: np.ndarray) -> np.ndarray:
+    light = colours.sum(axis=0) / np.maximum(lit.sum(axis=0), 1)
+    return (light > 1 - DEEPEST_SHADOW) & (light < 1) & _is_like(colours, light * lit)
 
 
 def _is_broad(region: np.ndarray) -> bool:
