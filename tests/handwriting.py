@@ -3,7 +3,7 @@
 import io
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from pillow_heif import register_heif_opener
 
 from knn_core.digit.examples import PATHS, parsed, smooth
@@ -72,6 +72,12 @@ def framed(image, inset, width=6):
     return image
 
 
+def grainy(image):
+    gaps = np.random.default_rng(0).random(image.size[::-1]) < 0.5
+    image.paste("white", mask=Image.fromarray(gaps))
+    return image
+
+
 def tight(image):
     return image.crop(image.convert("L").point(lambda value: value < 128).getbbox())
 
@@ -133,6 +139,8 @@ SCENES = {
     "red on green": lambda d: written(d, ink=(255, 0, 0), paper=(0, 130, 0)),
     "border": lambda d: framed(written(d), 0),
     "box": lambda d: framed(written(d, pen=6), 15),
+    "plot": lambda d: ImageOps.expand(written(d, pen=30, ink="white", paper="black"), 60, "white"),
+    "crayon": lambda d: grainy(written(d, pen=12)),
     "chalk": lambda d: photographed(written(d, PAGE, MIDDLE, 14, "white", (40, 70, 55)), d),
     "shadow": lambda d: photographed(written(d, PAGE, MIDDLE, 6, BLUE), d),
     "pencil": lambda d: photographed(written(d, PAGE, MIDDLE, 5, (150, 150, 150)), d),

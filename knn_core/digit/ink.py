@@ -44,7 +44,7 @@ def drawn_ink(picture: Image.Image) -> Ink | None:
     if marked.sum() > 0.9 * height * width and 2 * width > height:  # a small note
         return None
     amount = ink * np.float32(1 / 255)
-    return Ink(amount, max(FAINTEST, float(amount.max()) / 2), np.ones(ink.shape, bool))
+    return Ink(amount, max(FAINTEST, float(amount.max()) / 3), np.ones(ink.shape, bool))
 
 
 def photographed_ink(picture: Image.Image, sheet: np.ndarray) -> Ink:

@@ -77,7 +77,7 @@ def isolate_digit(ink: Ink) -> np.ndarray:
     # A low threshold finds faint ink, and a high one parts dark ink from a shadow that touches it.
     low, high = ink.faintest / 2, float(np.max(ink.amount * ink.sheet)) / 2
     marks = _marks(ink, low) or _marks(ink, max(low, high))
-    if marks and OWN_INK * marks[0].darkness > 1.25 * low:
+    if marks and OWN_INK * marks[0].darkness > 1.25 * low and ink.shade is not None:
         marks = _marks(ink, OWN_INK * marks[0].darkness) or marks
     if not marks:
         raise InputError(NO_INK)
@@ -101,6 +101,8 @@ def isolate_digit(ink: Ink) -> np.ndarray:
 def _marks(ink: Ink, threshold: float) -> list[Mark]:
     """The patches that may belong to a digit, heaviest first."""
     marked = ink.amount > threshold
+    if min(marked.shape) > SMALLEST_PAGE:  # chalk and crayon leave grains, which belong together
+        marked = windows.closed(marked, 3)
     labels, _ = ndimage.label(marked, np.ones((3, 3)))
     masses = np.bincount(labels[marked], (ink.amount[marked] * ink.sheet[marked]) ** 2)[1:]
     boxes, marks = ndimage.find_objects(labels), []

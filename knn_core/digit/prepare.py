@@ -11,7 +11,7 @@ from knn_core.digit import redraw
 from knn_core.digit.ink import FAINTEST, drawn_ink, photographed_ink
 from knn_core.digit.marks import isolate_digit
 from knn_core.digit.rules import without_rules
-from knn_core.digit.sheet import find_sheet
+from knn_core.digit.sheet import find_sheet, without_margin
 
 
 class Prepared(NamedTuple):
@@ -38,13 +38,13 @@ def prepare_picture(picture: Image.Image, look: Look, clean: bool = True) -> Pre
 
 def find_digit(picture: Image.Image) -> dict[str, np.ndarray]:
     """The steps from a picture to its "Digit": that digit's ink alone, cropped."""
-    steps, ink = {}, drawn_ink(picture)
-    if ink is None:
-        sheet = find_sheet(picture)
-        if not sheet.all():
-            steps["Sheet"] = np.asarray(picture) * (sheet[..., None] * np.float32(1 / 255))
-        ink = without_rules(photographed_ink(picture, sheet))
-    digit, shown = isolate_digit(ink), ink.amount * ink.sheet
+    if drawn := drawn_ink(picture) or drawn_ink(picture := without_margin(picture)):
+        return {"Digit": isolate_digit(drawn)}
+    steps, sheet = {}, find_sheet(picture)
+    if not sheet.all():
+        steps["Sheet"] = np.asarray(picture) * (sheet[..., None] * np.float32(1 / 255))
+    ink = without_rules(photographed_ink(picture, sheet))
+    digit, shown = isolate_digit(ink), ink.amount * sheet
     return steps | {"Ink": shown / shown.max(), "Digit": digit}
 
 

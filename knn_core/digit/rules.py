@@ -65,7 +65,7 @@ def _rules(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> np.ndarray:
         found.ravel()[places] = np.maximum(found.ravel()[places], long)
     lines = np.where((found > 255 * faintest) & (ink > faintest), found / np.float32(255), 0)
     labels, count = ndimage.label(lines, np.ones((3, 3)))
-    is_ruled = np.mean(_crossings(lines * sheet) >= MANY) > 0.3
+    is_ruled = np.mean(_crossings(windows.closed(lines > 0, 3) & sheet) >= MANY) > 0.3
     if _thickness(lines) > max(8, height / 25) or not lines.any():  # the bars of a bold digit
         return np.zeros_like(ink)
     # Each line loses only the darkness that it has all along, so a stroke on top of it stays.

@@ -24,6 +24,20 @@ CLEAR_WRITING = 40  # of 255; rules and grain are fainter
 WRITTEN = 3  # times as likely to be the sheet, if something is written on it
 
 
+def without_margin(picture: Image.Image) -> Image.Image:
+    """The flat rectangle within a flat margin, as in a screenshot of a plot; else the picture."""
+    grey = np.asarray(picture.convert("L"), np.int16)
+    differs = np.abs(grey - grey[0, 0]) > CLEAR_WRITING
+    rows, columns = (np.flatnonzero(differs.any(axis=axis)) for axis in (1, 0))
+    if rim(differs).any() or min(len(rows), len(columns)) < max(20, len(rows) / 2):
+        return picture
+    top, bottom, left, right = rows[0] + 3, rows[-1] - 2, columns[0] + 3, columns[-1] - 2  # blurred
+    inner = grey[top:bottom, left:right]
+    is_background = np.abs(inner - inner[0, 0]) < CLEAR_WRITING
+    is_panel = differs[top, left] and rim(is_background).mean() > 0.9 and is_background.mean() > 0.6
+    return picture.crop((left, top, right, bottom)) if is_panel else picture
+
+
 def find_sheet(picture: Image.Image) -> np.ndarray:
     """True on the sheet. That is everywhere if no sheet stands out."""
     everywhere = np.ones((picture.height, picture.width), bool)
@@ -41,13 +55,14 @@ def find_sheet(picture: Image.Image) -> np.ndarray:
     best, sheet = 0.0, None
     for region, colour in _plain_regions(bands, middle):
         # A sheet is large, central and light, and it is the desk that runs off the picture.
-        score = np.sqrt(middle[region].sum()) * colour.max() ** 1.5 * (1 - 0.9 * rim(region).mean())
+        lightness = max(colour.max(), DARK) ** 1.5
+        score = np.sqrt(middle[region].sum()) * lightness * (1 - 0.9 * rim(region).mean())
         within = windows.inside(windows.closed(region, 2 * WRITING), WRITING)
         if middle[within & (writing > CLEAR_WRITING)].sum() > WRITING:
             score *= WRITTEN
         if score > best:
             hull = _convex_hull(region)
-            if rim(hull).mean() > 0.5 or _stands_out(region, hull, colour, bands):
+            if _is_sheet(region, hull, colour, bands):
                 best, sheet = score, hull
     if sheet is None or sheet.all():
         return everywhere
@@ -85,10 +100,8 @@ def _sharp_edges(bare: np.ndarray) -> np.ndarray:
     return edges
 
 
-def _stands_out(
-    region: np.ndarray, hull: np.ndarray, colour: np.ndarray, bands: np.ndarray
-) -> bool:
-    """Whether it is solid and unlike what lies around it. The inside of a 0 is only paper."""
+def _is_sheet(region: np.ndarray, hull: np.ndarray, colour: np.ndarray, bands: np.ndarray) -> bool:
+    """Whether it is solid and unlike what lies around it, or else most of the picture."""
     outline = np.argwhere(hull & ~windows.inside(hull, 1))
     outwards = outline - outline.mean(axis=0)
     outwards /= np.maximum(1, np.linalg.norm(outwards, axis=1, keepdims=True))
@@ -96,16 +109,19 @@ def _stands_out(
         np.array([ndimage.map_coordinates(band, at.T, order=0, mode="nearest") for band in bands])
         for at in (outline - 2 * outwards, outline + 1.5 * WRITING * outwards)
     )
-    corners = bands[:, [0, 0, -1, -1], [0, -1, 0, -1]]
-    return bool(
-        region.sum() > FULLEST * hull.sum()
-        and np.mean(_is_like(inner, outer) | _is_shade_of(inner, outer)) < 0.5
-        and _is_like(corners, colour[:, None]).sum() < 3
-    )
+    # Bold strokes enclose pieces of paper too, but beyond them the paper goes on.
+    corners = [0, 0, -1, -1], [0, -1, 0, -1]
+    beyond = bands[:, *corners][:, ~hull[corners]]
+    goes_on = _is_like(beyond, colour[:, None], 5 * ALIKE).sum() > beyond.shape[1] / 2
+    if goes_on and np.mean(~_is_like(outer, inner, 0.5)) > 0.3:
+        return False
+    is_paper = _is_like(inner, outer) | _is_shade_of(inner, outer)
+    stands_out = region.sum() > FULLEST * hull.sum() and is_paper.mean() < 0.5
+    return bool(stands_out or rim(hull).mean() > 0.5)
 
 
-def _is_like(colours: np.ndarray, others: np.ndarray) -> np.ndarray:
-    return np.abs(colours - others).max(axis=0) <= ALIKE * np.maximum(others.max(axis=0), DARK)
+def _is_like(colours: np.ndarray, others: np.ndarray, share: float = ALIKE) -> np.ndarray:
+    return np.abs(colours - others).max(axis=0) <= share * np.maximum(others.max(axis=0), DARK)
 
 
 def _is_shade_of(colours: np.ndarray, lit: np.ndarray) -> np.ndarray:
