@@ -154,7 +154,7 @@ def test_the_errors_are_those_counted_on_many_fresh_points(shape, classes, noise
     for k in (1, 15):
         model = KNeighborsClassifier(k).fit(data.X_train, data.y_train)
         counted = np.mean(model.predict(fresh.X_train[:30_000]) != fresh.y_train[:30_000])
-        assert errors[k - 1] == pytest.approx(counted, abs=0.02)
+        assert errors[k - 1] == pytest.approx(counted, abs=0.012)
 
 
 def test_one_neighbour_lies_between_the_bayes_error_and_twice_that():
@@ -162,6 +162,7 @@ def test_one_neighbour_lies_between_the_bayes_error_and_twice_that():
     errors = truth.errors_of(Plane(toy.points("moons", 500, 2, 0.3)))
     assert 1.2 * truth.error < errors[0] < 2 * truth.error
     assert errors.min() < 1.1 * truth.error
+    assert errors[-1] == pytest.approx(0.5, abs=0.003)  # all points vote, so it always says A
 
 
 def test_without_noise_the_bayes_error_is_zero_and_mistakes_are_counted():

@@ -125,6 +125,8 @@ def _table() -> Source:
     table, memo = datasets.load(name)
     if table.image_shape:
         raise InputError("These are images, and the playground draws a table. Choose a table.")
+    if name == datasets.OWN:
+        _forget_earlier_upload(table)
     with st.sidebar:
         columns = _columns(table)
         features = "raw"
@@ -158,6 +160,14 @@ def _table_name() -> str:
         )
     link.settle("table", titles[name])  # the query and the points are in this table's units
     return name
+
+
+def _forget_earlier_upload(table: Dataset) -> None:
+    """Its query and its moved points mean nothing in another file."""
+    if st.session_state.get("playground upload", table.identity) != table.identity:
+        for name in TABLE_SETTINGS:
+            link.settle(name, None)
+    st.session_state["playground upload"] = table.identity
 
 
 def _columns(table: Dataset) -> tuple[int, ...]:

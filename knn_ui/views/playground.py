@@ -121,7 +121,8 @@ def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progre
         _errors(scene, ground, plane, part(progress, 0.7, 1)),
         _key(scene, ground),
     )
-    scene.html = f'<div class="playground">{scene.chart(picture, "plane", alt)}{panel}</div>'
+    start = f'<div class="playground" style="--lines:{min(len(data.class_names), TALLY_LINES)}">'
+    scene.html = f"{start}{scene.chart(picture, 'plane', alt)}{panel}</div>"
     return scene
 
 

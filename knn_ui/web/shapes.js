@@ -25,8 +25,8 @@ export function regions(runs, colours) {
   const tinted = ([label, d]) => `<path data-class="${label}" d="${d}" fill="${colours[label]}" fill-opacity="${TINT}"/>`;
   const striped = ([label, d]) => {
     const id = `tie-${colours[label].slice(1)}`;
-    return `<pattern id="${id}" width="130" height="130" patternUnits="userSpaceOnUse">
-      <path d="M-65,65 65,-65M0,130 130,0M65,195 195,65" stroke="${colours[label]}" stroke-width="36" opacity="0.8"/>
+    return `<pattern id="${id}" width="180" height="180" patternUnits="userSpaceOnUse">
+      <path d="M-90,90 90,-90M0,180 180,0M90,270 270,90" stroke="${colours[label]}" stroke-width="46" opacity="0.8"/>
       </pattern><path data-tie="${label}" d="${d}" fill="url(#${id})"/>`;
   };
   return `${[...tints].map(tinted).join("")}${[...stripes].map(striped).join("")}

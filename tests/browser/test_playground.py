@@ -233,6 +233,23 @@ def test_a_tables_query_is_typed_in_its_own_units(visit):
     visitor.sees("malic_acid")
 
 
+def test_an_upload_is_drawn_and_a_new_one_starts_afresh(visit):
+    def file(words):
+        rows = (f"{i % 7}.5,{i * i % 11}.25,{words[i % 2]}" for i in range(40))
+        return "\n".join(["<b>u</b>,v,class", *rows]).encode()
+
+    visitor = visit("/playground?task=A+table&table=Your+own+data")
+    visitor.upload("first.csv", file(["<i>no</i>", "yes"]))
+    visitor.page.get_by_role("button", name="Add <i>no</i>").click()
+    visitor.click_chart("plane", 0.02, 0.02)
+    visitor.sees("1 added")
+    expect(visitor.page.locator(".tally .label")).to_have_text(["<i>no</i>", "yes"])
+    visitor.press("first.csv")
+    visitor.upload("second.csv", file(["cat", "dog"]))
+    expect(visitor.page.locator(".tally .label")).to_have_text(["cat", "dog"])
+    assert "added" not in visitor.link
+
+
 def test_the_fitted_curve_follows_k_and_its_query_is_dragged(visit):
     visitor, data = visit("/playground?task=A+curve&k=1"), toy.noisy_curve(100, 0.2)
     page = visitor.page
