@@ -3,6 +3,7 @@
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cosine
 from sklearn.compose import make_column_transformer
 from sklearn.impute import SimpleImputer
 from sklearn.neighbors import KNeighborsClassifier
@@ -10,7 +11,10 @@ from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
 from knn_core import Experiment, KNearestNeighbor, load_dataset
+from knn_core.data.encoding import Column
 from knn_core.knn import evaluation
+from knn_core.knn.column_shares import column_shares
+from knn_ui.views import table_rows
 from tests.tables import csv, read, row_count, survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -94,3 +98,28 @@ def test_course_tables_score_as_a_pipeline_does(shared, file, target, least):
     pipeline = make_pipeline(encoder(frame), KNeighborsClassifier(5)).fit(frame.iloc[rest], y[rest])
     # Only rows at equal distances may be ordered differently.
     assert by_fold[0] == pytest.approx(pipeline.score(frame.iloc[held], y[held]), abs=0.01)
+
+
+@pytest.mark.parametrize(
+    "metric, expected", [("l2", [9 / 11, 2 / 11]), ("l1", [3 / 5, 2 / 5]), ("cosine", None)]
+)
+def test_each_columns_share_of_a_distance(metric, expected):
+    query, rows = np.array([1, 1, 0]), np.array([[4, 0, 1], [1, 1, 0]])
+    if expected is None:
+        parts = (rows[0] / 17**0.5 - query / 2**0.5) ** 2
+        expected = np.array([parts[0], parts[1:].sum()]) / (2 * cosine(query, rows[0]))
+    shares = column_shares(query, rows, metric, np.array([0, 1, 1]))
+    assert shares[0] == pytest.approx(expected) and not shares[1].any()
+
+
+@pytest.mark.parametrize(
+    "values, shown",
+    [
+        ([2007, 2008, np.nan], ["2007", "2008", "<i>empty</i>"]),
+        ([-122.416413, -122.410625], ["-122.416413", "-122.410625"]),
+        ([1 / 3, 2 / 3, 123456.78], ["0.3333", "0.6667", "123457"]),
+        ([51.5016431234567, 51.5049361234567], ["51.502", "51.505"]),
+    ],
+)
+def test_values_are_shown_with_enough_digits_to_tell_them_apart(values, shown):
+    assert table_rows.cells(Column("", np.array(values))) == shown

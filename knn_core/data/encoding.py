@@ -51,7 +51,9 @@ class Encoding:
             if rule.seen is None:
                 names = [column.name]
             else:
-                names = [f"{column.name} = {column.categories[code]}" for code in rule.seen.tolist()]
+                names = [
+                    f"{column.name} = {column.categories[code]}" for code in rule.seen.tolist()
+                ]
             self.feature_names += names
             sources += [number] * len(names)
         self.sources = np.array(sources)  # per feature, the column that it came from

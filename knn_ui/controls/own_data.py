@@ -88,6 +88,8 @@ def _take(role: str, upload: UploadedFile, files: dict[str, File], slot: Any) ->
         file = jobs.run(
             upload.file_id, lambda _: own_files.packed(upload), Cost(upload.size / 1e8, upload.size)
         )
+        if role == "train":
+            visitors.current().shelf.clear()
         changed = {**files, "test": file} if role == "test" else {"train": file}
         choices = own_table.choices() if role == "test" else Choices()
         try:

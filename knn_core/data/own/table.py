@@ -1,9 +1,7 @@
 """A table as a dataset: first the read options, then each column's role."""
 
-import math
-import re
 import warnings
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -16,18 +14,18 @@ from knn_core.data.files import Source
 from knn_core.data.own import target as targets
 from knn_core.data.own import values
 from knn_core.data.own.cells import Cells
-from knn_core.data.own.examples import Examples, are_bytes, as_dataset, square_shape
+from knn_core.data.own.examples import as_dataset
+from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
 from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.roles import ROLES, Role, is_numeric, is_twin, propose_role, tells
 from knn_core.data.own.sheet import Sheet
 from knn_core.data.own.target import TELLING, Question, has_classes
-from knn_core.data.own.text import folded, listed
+from knn_core.data.own.text import listed
 from knn_core.data.own.values import find_column
-from knn_core.data.records import Queries, Records
+from knn_core.data.records import Records
 from knn_core.errors import InputError, check_choice
 
 SAMPLE_ROWS = 2000  # roles are proposed from this many
-PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
 CHOSEN = "your choice"  # why a column has its role
 
 
@@ -226,7 +224,7 @@ class Table(Sheet):
                     ["amount", "classes"] if regression else ["classes", "amount"],
                 )
         columns = [values.feature(self.columns[n], roles[n].kind, notes) for n in used]
-        labels = values.labels_of([self.columns[part] for part in parts], regression, notes)
+        labels = labels_of([self.columns[part] for part in parts], regression, notes)
         naming = sorted(_having(roles, "name"), key=self._naming_order)
         records = Records(
             names=self.cells[naming[0]].array if naming else (),
@@ -236,50 +234,13 @@ class Table(Sheet):
             name_column=naming[0] if naming else "",
             decimal=self.options.decimal,
         )
-        is_test, unlabelled = np.zeros(len(labels), bool), None
+        rows = Labelled(records, labels, np.zeros(len(labels), bool))
         if test is not None:
             try:
-                sheet = values.read_like(records, *test)
-                tested = values.matched(records, sheet)
-                notes += [f"Test file: {note}" for note in sheet.notes]
-                own = {folded(name): column for name, column in sheet.columns.items()}
-                found = [own[folded(part)] for part in parts if folded(part) in own]
-                if len(found) == len(parts) and len(found[0].counts):
-                    labels = values.same_labels(values.labels_of(found, regression, []), labels)
-                    records, is_test = values.joined(records, tested), labels.index >= len(is_test)
-                else:
-                    unlabelled = Queries(tested)
-                    notes.append(
-                        f"The test file has no “{target}”, so it can be predicted but not scored. "
-                        "A quarter of the training file is the test set."
-                    )
+                rows = rows.with_test(values.read_like(records, *test), notes)
             except InputError as error:
                 raise InputError(f"In the test file: {error}") from None
-        if labels.hasnans:
-            rows, gaps = np.flatnonzero(labels.notna()), np.flatnonzero(labels.isna())
-            without = values.rows_of(records, gaps)
-            numbers = listed(records.cells.index[gaps].tolist() if records.cells is not None else [])
-            notes.append(f"Left out {len(gaps):,} rows without “{target}”: row {numbers}.")
-            unlabelled = unlabelled or Queries(without)
-            records, labels, is_test = values.rows_of(records, rows), labels[rows], is_test[rows]
-        X, shape = np.empty((len(labels), 0)), None
-        if not _having(roles, "category") and are_pixels(
-            used, (column.values for column in records.columns)
-        ):
-            X = np.stack([column.values for column in records.columns]).astype(np.uint8, copy=False)
-            X = np.ascontiguousarray(X.T)
-            shape = square_shape(X)
-        examples = Examples(
-            X,
-            labels.to_numpy() if regression else labels.array,
-            is_test,
-            shape,
-            [],
-            target,
-            notes,
-            records,
-            unlabelled,
-        )
+        examples = rows.without_gaps(notes).examples(target, notes)
         reading: dict[str, object] = {"target": target, **self.chosen_options}
         if chosen := {n: role.kind for n, role in roles.items() if role.why == CHOSEN}:
             reading["roles"] = chosen
@@ -312,9 +273,3 @@ class Table(Sheet):
 
 def _having(roles: Mapping[str, Role], *kinds: str) -> list[str]:
     return [name for name, role in roles.items() if role.kind in kinds]
-
-
-def are_pixels(names: Sequence[str], columns: Iterable[np.ndarray]) -> bool:
-    """Whether 64, 784, … unnamed or numbered columns all hold bytes."""
-    is_square = len(names) >= 64 and math.isqrt(len(names)) ** 2 == len(names)
-    return is_square and all(map(PIXEL_NAME.fullmatch, names)) and all(map(are_bytes, columns))

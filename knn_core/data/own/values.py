@@ -1,4 +1,4 @@
-"""From cells to features and labels, in a training file and in the files that must match it."""
+"""From cells to features, in a training file and in the files that must match it."""
 
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -54,30 +54,7 @@ def feature(column: Cells, kind: str, notes: list[str]) -> Column:
         if (usual := spellings.setdefault(_spelling(name), name)) != name:
             notes.append(f"In “{column.name}”, “{name}” counts as “{usual}”.")
     kept = set(spellings.values())
-    return Column(column.name, *_codes(text, [name for name in text.categories if name in kept]))
-
-
-def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.Series:
-    """Amounts, or classes as typed. Several parts are the one-hot columns of one target."""
-    column = parts[0]
-    if len(parts) > 1:
-        ones = np.column_stack([numbers_of(part) for part in parts])
-        names = [part.name for part in parts]
-        if column.name.startswith("column "):
-            names = [str(position) for position in range(len(parts))]
-        codes = np.where(ones.sum(axis=1) == 1, ones.argmax(axis=1), -1)
-        return pd.Series(pd.Categorical.from_codes(codes, names))
-    if regression:
-        if not len(column.known):
-            raise InputError(f"“{column.name}” is text. Choose numbers to predict an amount.")
-        return pd.Series(numbers_of(column), dtype=float)
-    labels = pd.Series(column.text)
-    if column.is_word.any() and "NA" not in column.text.categories:
-        is_na = (column.series == "NA").to_numpy(bool, na_value=False)
-        if is_na.sum() >= max(column.counts.min(), len(is_na) / 5):
-            notes.append(f"“NA” is so common in “{column.name}” that it counts as a class.")
-            labels = labels.astype(object).mask(is_na, "NA").astype("category")
-    return labels
+    return Column(column.name, *codes_of(text, [name for name in text.categories if name in kept]))
 
 
 def read_like(
@@ -115,7 +92,7 @@ def matched(records: Records, sheet: Sheet) -> Records:
             f"table too. The file has: {listed(list(sheet.columns), 12)}."
         )
     columns = [
-        Column(like.name, *_codes(cells.among(like.categories), like.categories))
+        Column(like.name, *codes_of(cells.among(like.categories), like.categories))
         if like.categories
         else Column(like.name, numbers_of(cells))
         for like, cells in zip(records.columns, filter(None, found), strict=True)
@@ -123,20 +100,6 @@ def matched(records: Records, sheet: Sheet) -> Records:
     naming = own.get(folded(records.name_column))
     names = naming.series.array if naming and records.name_column else ()
     return replace(records, names=names, cells=sheet.cells, columns=columns)
-
-
-def same_labels(labels: pd.Series, like: pd.Series) -> pd.Series:
-    """A test file's labels after the training file's, and in its spelling."""
-    if like.dtype.kind == "f":
-        return pd.concat([like, labels], ignore_index=True)
-    codes, names = _codes(labels.array, list(like.cat.categories))
-    if not np.any(codes < len(like.cat.categories)):
-        raise InputError(
-            f"None of its classes ({listed(list(labels.cat.categories))}) is in the training file "
-            f"({listed(list(like.cat.categories))}). Use the same labels."
-        )
-    codes = np.concatenate([like.cat.codes, np.nan_to_num(codes, nan=-1).astype(int)])
-    return pd.Series(pd.Categorical.from_codes(codes, names))
 
 
 def joined(first: Records, second: Records) -> Records:
@@ -166,7 +129,7 @@ def rows_of(records: Records, rows: np.ndarray) -> Records:
     )
 
 
-def _codes(text: pd.Categorical, known: Sequence[str]) -> tuple[np.ndarray, list[str]]:
+def codes_of(text: pd.Categorical, known: Sequence[str]) -> tuple[np.ndarray, list[str]]:
     """Each cell's place among the known names, however it is spelt. New names follow them."""
     names = list(known)
     place = {_spelling(name): i for i, name in enumerate(names)}

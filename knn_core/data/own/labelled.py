@@ -1,0 +1,116 @@
+"""A table's rows with their labels, on the way to a dataset."""
+
+import math
+import re
+from collections.abc import Iterable, Sequence
+from typing import NamedTuple
+
+import numpy as np
+import pandas as pd
+
+from knn_core.data.own import values
+from knn_core.data.own.cells import Cells
+from knn_core.data.own.examples import Examples, are_bytes, square_shape
+from knn_core.data.own.sheet import Sheet
+from knn_core.data.own.text import folded, listed
+from knn_core.data.own.values import numbers_of
+from knn_core.data.records import Queries, Records
+from knn_core.errors import InputError
+
+PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
+
+
+class Labelled(NamedTuple):
+    records: Records
+    labels: pd.Series  # amounts or a categorical, with NaN where a row has none
+    is_test: np.ndarray
+    unlabelled: Queries | None = None
+
+    def with_test(self, sheet: Sheet, notes: list[str]) -> "Labelled":
+        """A test file without the target, as Kaggle's are, is kept for predicting."""
+        tested, targets = values.matched(self.records, sheet), self.records.targets
+        notes += [f"Test file: {note}" for note in sheet.notes]
+        own = {folded(name): column for name, column in sheet.columns.items()}
+        parts = [own[folded(name)] for name in targets if folded(name) in own]
+        if len(parts) < len(targets) or not len(parts[0].counts):
+            notes.append(
+                f"The test file has no “{targets[0]}”, so it can be predicted but not scored. "
+                "A quarter of the training file is the test set."
+            )
+            return self._replace(unlabelled=Queries(tested))
+        labels = _joined(labels_of(parts, self.labels.dtype.kind == "f", []), self.labels)
+        is_test = np.arange(len(labels)) >= len(self.labels)
+        return Labelled(values.joined(self.records, tested), labels, is_test)
+
+    def without_gaps(self, notes: list[str]) -> "Labelled":
+        """Rows without a label are kept for predicting too."""
+        if not self.labels.hasnans:
+            return self
+        rows, gaps = np.flatnonzero(self.labels.notna()), np.flatnonzero(self.labels.isna())
+        without = values.rows_of(self.records, gaps)
+        assert without.cells is not None
+        notes.append(
+            f"Left out {len(gaps):,} of {len(self.labels):,} rows, without "
+            f"“{self.records.targets[0]}”: row {listed(without.cells.index.tolist())}."
+        )
+        records, unlabelled = (
+            values.rows_of(self.records, rows),
+            self.unlabelled or Queries(without),
+        )
+        return Labelled(records, self.labels[rows], self.is_test[rows], unlabelled)
+
+    def examples(self, target: str, notes: list[str]) -> Examples:
+        records, labels, is_test, unlabelled = self
+        X, shape = np.empty((len(labels), 0)), None
+        numbers = {
+            column.name: column.values for column in records.columns if not column.categories
+        }
+        if len(numbers) == len(records.columns) and are_pixels(list(numbers), numbers.values()):
+            pixels = np.stack(list(numbers.values()), dtype=np.uint8, casting="unsafe")
+            X = np.ascontiguousarray(pixels.T)
+            shape = square_shape(X)
+        y = labels.to_numpy() if labels.dtype.kind == "f" else labels.array
+        return Examples(X, y, is_test, shape, [], target, notes, records, unlabelled)
+
+
+def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.Series:
+    """Amounts, or classes as typed. Several parts are the one-hot columns of one target."""
+    column = parts[0]
+    if len(parts) > 1:
+        ones = np.column_stack([numbers_of(part) for part in parts])
+        names = [part.name for part in parts]
+        if column.name.startswith("column "):
+            names = [str(position) for position in range(len(parts))]
+        codes = np.where(ones.sum(axis=1) == 1, ones.argmax(axis=1), -1)
+        return pd.Series(pd.Categorical.from_codes(codes, names))
+    if regression:
+        if not len(column.known):
+            raise InputError(f"“{column.name}” is text. Choose numbers to predict an amount.")
+        return pd.Series(numbers_of(column), dtype=float)
+    labels = pd.Series(column.text)
+    if column.is_word.any() and "NA" not in column.text.categories:
+        is_na = (column.series == "NA").to_numpy(bool, na_value=False)
+        if is_na.sum() >= max(column.counts.min(), len(is_na) / 5):
+            notes.append(f"“NA” is so common in “{column.name}” that it counts as a class.")
+            labels = labels.astype(object).mask(is_na, "NA").astype("category")
+    return labels
+
+
+def are_pixels(names: Sequence[str], columns: Iterable[np.ndarray]) -> bool:
+    """Whether 64, 784, … unnamed or numbered columns all hold bytes."""
+    is_square = len(names) >= 64 and math.isqrt(len(names)) ** 2 == len(names)
+    return is_square and all(map(PIXEL_NAME.fullmatch, names)) and all(map(are_bytes, columns))
+
+
+def _joined(labels: pd.Series, like: pd.Series) -> pd.Series:
+    """A test file's labels after the training file's, and in its spelling."""
+    if like.dtype.kind == "f":
+        return pd.concat([like, labels], ignore_index=True)
+    codes, names = values.codes_of(labels.array, list(like.cat.categories))
+    if not np.any(codes < len(like.cat.categories)):
+        raise InputError(
+            f"None of its classes ({listed(list(labels.cat.categories))}) is in the training file "
+            f"({listed(list(like.cat.categories))}). Use the same labels."
+        )
+    codes = np.concatenate([like.cat.codes, np.nan_to_num(codes, nan=-1).astype(int)])
+    return pd.Series(pd.Categorical.from_codes(codes, names))
