@@ -13,7 +13,8 @@ LONGEST_NAME = 24  # in a chart, which needs its room for the data
 def markdown(text: str) -> str:
     """Streamlit finds links, emoji and arrows even when escaped, so those get a word joiner."""
     text = re.sub(r"(?<=:)(?=\S)|(?<=\w)(?=@)|(?<=www)|(?<=[-<>~])(?=[->=])", "\u2060", text)
-    return re.sub(r"([!-/:-@\[-`{-~])", r"\\\1", text)
+    # An underscore within a word means nothing, and a screen reader would say its backslash.
+    return re.sub(r"(?!(?<=[^\W_])_[^\W_])([!-/:-@\[-`{-~])", r"\\\1", text)
 
 
 def short(name: str) -> str:
