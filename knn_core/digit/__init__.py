@@ -1,1 +1,1 @@
-"""From a picture to a row of pixels: picture -> sheet -> ink -> marks -> redraw. No labels."""
+"""From a picture to a row of pixels: picture -> sheet -> ink -> marks -> digit -> redraw."""

@@ -1,4 +1,4 @@
-"""Pick the digit out of the ink: leave specks, borders and frames, and refuse several digits."""
+"""The patches of ink that may belong to a digit: no borders, frames, shadows or grain."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -8,20 +8,16 @@ from scipy import ndimage
 
 from knn_core.digit import windows
 from knn_core.digit.ink import DEEPEST_SHADOW, Ink
-from knn_core.digit.redraw import cropped, stroke_width
+from knn_core.digit.redraw import stroke_width
 from knn_core.digit.rules import SMALLEST_PAGE
-from knn_core.errors import InputError
 
-NO_INK = "No ink found. Write one digit, larger or darker, and try again."
-SEVERAL = "This looks like several digits. Write only one, or crop the picture to one."
 MOST_MARKS = 30  # the heaviest; the others are specks
 OWN_INK = 0.3  # of the darkness of the digit's main stroke; fainter ink is not part of it
-FEWEST_PIXELS = 5  # of a digit's height
-SMALLEST = 0.015  # of a photo, where anything smaller is a speck
-LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies from a digit
+BLOT = 0.37  # pen width over size: a disc has 0.5, and even a bold digit under 0.3
+STRAIGHT = 40  # the variance along a straight mark, over that across it
 LONGEST_PATH = 7  # times its size; the path of an 8 is half as long
 MOST_CLUTTER = 0.08  # around a digit; other strokes cover less, and the grain of wood more
-WIDEST = 2.6  # a digit's width over its height
+MOST_UNCLEAR = 0.15  # of a stroke's outline, where a rule or another stroke crosses it
 
 
 @dataclass(eq=False)
@@ -58,12 +54,12 @@ class Mark:
     @property
     def is_blot(self) -> bool:
         """Whether it is round and solid, like a dot or a punched hole."""
-        return bool(self.pen > 0.37 * self.size.max())
+        return bool(self.pen > BLOT * self.size.max())
 
     @property
     def is_straight(self) -> bool:
         across, along = np.linalg.eigvalsh(np.cov(self.points.T, bias=True))
-        return bool(across < along / 40)
+        return bool(across < along / STRAIGHT)
 
     def around(self, margin: int) -> tuple[slice, ...]:
         return tuple(map(slice, np.maximum(self.start - margin, 0), self.stop + margin))
@@ -72,34 +68,17 @@ class Mark:
         return float(np.linalg.norm(self.points[:, None] - other.points, axis=2).min())
 
 
-def isolate_digit(ink: Ink) -> np.ndarray:
-    """The digit's own ink, cropped, with its strokes at about 1."""
+def find_marks(ink: Ink) -> list[Mark]:
+    """Heaviest first."""
     # A low threshold finds faint ink, and a high one parts dark ink from a shadow that touches it.
-    low, high = ink.faintest / 2, float(np.max(ink.amount * ink.sheet)) / 2
-    marks = _marks(ink, low) or _marks(ink, max(low, high))
-    if marks and OWN_INK * marks[0].darkness > 1.25 * low and ink.shade is not None:
-        marks = _marks(ink, OWN_INK * marks[0].darkness) or marks
-    if not marks:
-        raise InputError(NO_INK)
-    shape = ink.sheet.shape
-    main = marks[0]
-    smallest = FEWEST_PIXELS if ink.shade is None else max(FEWEST_PIXELS, SMALLEST * max(shape))
-    if main.size.max() < (max(shape) / 3 if main.is_blot else smallest):
-        raise InputError(NO_INK)
-    parts = _gather(marks)
-    own = np.zeros(shape, bool)
-    for part in parts:
-        own[part.box] |= part.shape
-    height, width = cropped(own).shape
-    if height < smallest or width > 2 * WIDEST * height:
-        raise InputError(NO_INK)
-    if width > WIDEST * height:
-        raise InputError(SEVERAL)
-    return np.minimum(cropped(ink.amount * windows.largest(own, 3)) / main.darkness, 1)
+    low = ink.faintest / 2
+    marks = _marks(ink, low) or _marks(ink, max(low, np.max(ink.amount * ink.sheet) / 2))
+    if marks and ink.shade is not None and OWN_INK * marks[0].darkness > 1.25 * low:
+        return _marks(ink, OWN_INK * marks[0].darkness) or marks
+    return marks
 
 
 def _marks(ink: Ink, threshold: float) -> list[Mark]:
-    """The patches that may belong to a digit, heaviest first."""
     marked = ink.amount > threshold
     if min(marked.shape) > SMALLEST_PAGE:  # chalk and crayon leave grains, which belong together
         marked = windows.closed(marked, 3)
@@ -152,7 +131,7 @@ def _has_outline(mark: Mark, amount: np.ndarray, shade: np.ndarray) -> bool:
     beside = windows.largest(core, 2 * reach) & ~windows.largest(core, 2 * reach - 2)
     nearest_ink = windows.smallest(np.where(core, shade, 1), 2 * reach + 2)[beside]
     lighter = (shade[beside] - nearest_ink) / np.maximum(shade[beside], 0.3)
-    return np.count_nonzero(lighter < 0.4 * mark.darkness) <= 0.15 * len(lighter)
+    return bool(np.sum(lighter < 0.4 * mark.darkness) <= MOST_UNCLEAR * len(lighter))
 
 
 def _standing(mark: Mark, sheet: np.ndarray) -> float:
@@ -183,37 +162,3 @@ def _frames(mark: Mark, inner: Mark) -> bool:
     surrounds = all(ray.any() for ray in (shape[y, :x], shape[y, x:], shape[:y, x], shape[y:, x]))
     is_tall = inner.size[0] > 0.12 * mark.size[0]
     return bool(surrounds and is_tall and not shape[top:bottom, left:right].any())
-
-
-def _gather(marks: list[Mark]) -> list[Mark]:
-    """The heaviest mark and the loose strokes near it."""
-    main, *others = marks
-    others = [mark for mark in others if mark.weight > 0.04 * main.weight]
-    if any(_is_another_digit(mark, main) for mark in others):
-        raise InputError(SEVERAL)
-    parts = [main]
-    for part in parts:  # which grows
-        size = max(mark.size.max() for mark in parts)
-        for mark in others:
-            reach = min(LOOSE * size, mark.size.max() * (0.5 if mark.is_blot else 1.5))
-            if mark not in parts and mark.size.max() < 2 * size and mark.distance(part) < reach:
-                parts.append(mark)
-    return parts
-
-
-def _is_another_digit(mark: Mark, main: Mark) -> bool:
-    """Whether it is written like the main mark, and they are too far apart or too wide for one."""
-    low, high = sorted([mark.size[0], main.size[0]])
-    is_flat = max(m.size[1] / m.size[0] for m in (mark, main)) > 1.7  # the bar of a 5 or a 7
-    same_pen = mark.darkness > 0.6 * main.darkness and 0.5 < mark.pen / main.pen < 2
-    if low < 0.45 * high or mark.weight < 0.2 * main.weight or is_flat or not same_pen:
-        return False
-    height, width = np.maximum(mark.stop, main.stop) - np.minimum(mark.start, main.start)
-    down, across = mark.size + main.size - (height, width)  # how far their boxes overlap
-    gap = mark.distance(main) / high
-    if across < 0.25 * min(mark.size[1], main.size[1]) and down > 0.6 * low:  # side by side
-        left, right = sorted([mark, main], key=lambda one: one.start[1])
-        is_open_four = right.is_straight and left.size[0] < 0.8 * right.size[0]
-        return bool(gap > (0.3 if is_open_four else 0.15) or width > 1.1 * height)
-    is_bar = low < 0.6 * high and (mark.is_straight or main.is_straight)
-    return bool(gap > 0.1 and not is_bar)

@@ -9,7 +9,7 @@ from knn_core.data.paper import Look, rim
 from knn_core.data.pictures import as_row
 from knn_core.digit import redraw
 from knn_core.digit.ink import FAINTEST, drawn_ink, photographed_ink
-from knn_core.digit.marks import isolate_digit
+from knn_core.digit.isolate import isolate_digit
 from knn_core.digit.rules import without_rules
 from knn_core.digit.sheet import find_sheet, without_margin
 
@@ -64,7 +64,8 @@ def _is_dataset_image(picture: Image.Image, look: Look) -> bool:
         return False
     grey = picture.convert("L")
     blocks = grey.resize((width, height), Image.Resampling.NEAREST)
-    detail = np.asarray(blocks.resize(grey.size, Image.Resampling.NEAREST), np.int16) - grey
+    detail = np.asarray(blocks.resize(grey.size, Image.Resampling.NEAREST), np.int16)
+    detail -= np.asarray(grey)
     if np.mean(np.abs(detail) > 255 * FAINTEST) > 0.002:
         return False
     pixels = _resized(picture, look).reshape(height, width, -1).mean(axis=2)

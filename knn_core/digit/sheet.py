@@ -21,6 +21,7 @@ FULLEST = 0.75  # of its convex hull is filled by a sheet, but not by a bold dig
 ALIKE = 0.05  # two regions whose colours differ by less are the same paper
 DARK = 60  # of 255; below it, differences are mostly noise
 CLEAR_WRITING = 40  # of 255; rules and grain are fainter
+BOLD = 0.5  # bold ink differs from its paper by more
 WRITTEN = 3  # times as likely to be the sheet, if something is written on it
 
 
@@ -28,7 +29,7 @@ def without_margin(picture: Image.Image) -> Image.Image:
     """The flat rectangle within a flat margin, as in a screenshot of a plot; else the picture."""
     grey = np.asarray(picture.convert("L"), np.int16)
     differs = np.abs(grey - grey[0, 0]) > CLEAR_WRITING
-    rows, columns = (np.flatnonzero(differs.any(axis=axis)) for axis in (1, 0))
+    rows, columns = (np.flatnonzero(differs.any(axis=axis)).tolist() for axis in (1, 0))
     if rim(differs).any() or min(len(rows), len(columns)) < max(20, len(rows) / 2):
         return picture
     top, bottom, left, right = rows[0] + 3, rows[-1] - 2, columns[0] + 3, columns[-1] - 2  # blurred
@@ -113,7 +114,7 @@ def _is_sheet(region: np.ndarray, hull: np.ndarray, colour: np.ndarray, bands: n
     corners = [0, 0, -1, -1], [0, -1, 0, -1]
     beyond = bands[:, *corners][:, ~hull[corners]]
     goes_on = _is_like(beyond, colour[:, None], 5 * ALIKE).sum() > beyond.shape[1] / 2
-    if goes_on and np.mean(~_is_like(outer, inner, 0.5)) > 0.3:
+    if goes_on and np.mean(~_is_like(outer, inner, BOLD)) > 1 / 3:
         return False
     is_paper = _is_like(inner, outer) | _is_shade_of(inner, outer)
     stands_out = region.sum() > FULLEST * hull.sum() and is_paper.mean() < 0.5

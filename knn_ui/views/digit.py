@@ -32,9 +32,8 @@ def draw(
         picture, run, k, prepare=prepare, added=added, progress=part(progress, 0.9, 1)
     )
     # The vote needs only the neighbours' labels, wherever their rows are kept.
-    voters = Dataset(
-        data.name, np.empty((k, 0)), result.labels, *np.empty((2, 0)), data.class_names
-    )
+    rows = np.empty((k, 0))
+    voters = Dataset(data.name, rows, result.labels, rows, result.labels, data.class_names)
     table = Neighbours(result.distances[None], np.arange(k)[None])
     ballot = markup.column(
         neighbours.verdict(scene, voters, table, run.weights),

@@ -1,0 +1,74 @@
+"""Put the digit together from its marks, and refuse a blank page or several digits."""
+
+import numpy as np
+
+from knn_core.digit import windows
+from knn_core.digit.ink import Ink
+from knn_core.digit.marks import Mark, find_marks
+from knn_core.digit.redraw import cropped
+from knn_core.errors import InputError
+
+NO_INK = "No ink found. Write one digit, larger or darker, and try again."
+SEVERAL = "This looks like several digits. Write only one, or crop the picture to one."
+FEWEST_PIXELS = 5  # of a digit's height
+SMALLEST = 0.015  # of a photo, where anything smaller is a speck
+WIDEST = 2.6  # a digit's width over its height; twice as wide is a mere dash
+LIGHTEST_PART = 0.04  # of the main mark's weight; anything lighter is a speck
+LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies from a digit
+
+# What makes a second mark a second digit.
+LOWEST, LIGHTEST = 0.45, 0.2  # its height and its weight, as shares of the other's
+FLATTEST = 1.7  # its width over its height; a flatter one is the bar of a 5 or a 7
+GAP_ACROSS, GAP_DOWN = 0.15, 0.1  # of their height; the strokes of one digit come closer
+
+
+def isolate_digit(ink: Ink) -> np.ndarray:
+    """The digit's own ink, cropped, with its strokes at about 1."""
+    marks, side = find_marks(ink), max(ink.sheet.shape)
+    smallest = FEWEST_PIXELS if ink.shade is None else max(FEWEST_PIXELS, SMALLEST * side)
+    # A blot is a digit only in a close-up, where a bold pen has filled its loops.
+    if not marks or marks[0].size.max() < (side / 3 if marks[0].is_blot else smallest):
+        raise InputError(NO_INK)
+    own = np.zeros(ink.sheet.shape, bool)
+    for part in _gather(marks):
+        own[part.box] |= part.shape
+    height, width = cropped(own).shape
+    if height < smallest or width > 2 * WIDEST * height:
+        raise InputError(NO_INK)
+    if width > WIDEST * height:
+        raise InputError(SEVERAL)
+    return np.minimum(cropped(ink.amount * windows.largest(own, 3)) / marks[0].darkness, 1)
+
+
+def _gather(marks: list[Mark]) -> list[Mark]:
+    """The heaviest mark and the loose strokes near it."""
+    main, *others = marks
+    others = [mark for mark in others if mark.weight > LIGHTEST_PART * main.weight]
+    if any(_is_another_digit(mark, main) for mark in others):
+        raise InputError(SEVERAL)
+    parts = [main]
+    for part in parts:  # which grows
+        size = max(mark.size.max() for mark in parts)
+        for mark in others:
+            reach = min(LOOSE * size, mark.size.max() * (0.5 if mark.is_blot else 1.5))
+            if mark not in parts and mark.size.max() < 2 * size and mark.distance(part) < reach:
+                parts.append(mark)
+    return parts
+
+
+def _is_another_digit(mark: Mark, main: Mark) -> bool:
+    """Whether it is written like the main mark, and they are too far apart or too wide for one."""
+    low, high = sorted([mark.size[0], main.size[0]])
+    is_flat = max(m.size[1] / m.size[0] for m in (mark, main)) > FLATTEST
+    same_pen = mark.darkness > 0.6 * main.darkness and 0.5 < mark.pen / main.pen < 2
+    if low < LOWEST * high or mark.weight < LIGHTEST * main.weight or is_flat or not same_pen:
+        return False
+    height, width = np.maximum(mark.stop, main.stop) - np.minimum(mark.start, main.start)
+    down, across = mark.size + main.size - (height, width)  # how far their boxes overlap
+    gap = mark.distance(main) / high
+    if across < 0.25 * min(mark.size[1], main.size[1]) and down > 0.6 * low:  # side by side
+        left, right = sorted([mark, main], key=lambda one: one.start[1])
+        is_open_four = right.is_straight and left.size[0] < 0.8 * right.size[0]
+        return bool(gap > (LOOSE if is_open_four else GAP_ACROSS) or width > 1.1 * height)
+    is_bar = low < 0.6 * high and (mark.is_straight or main.is_straight)
+    return bool(gap > GAP_DOWN and not is_bar)
