@@ -72,6 +72,11 @@ def test_digits_in_several_strokes(paths, expected):
     assert read(on_the_pad([smooth(stroke) for stroke in parsed(*paths)], 220, 10)) == expected
 
 
+def test_a_tap_on_the_pad_is_no_digit_but_a_short_stroke_is():
+    line = [np.array([[0.0, 0], [0, 1]])]
+    assert [read(on_the_pad(line, length, 14)) for length in (0.1, 18)] == ["blank", 1]
+
+
 def test_a_bold_eight_that_fills_its_picture():
     page = Image.new("L", (100, 150), 255)
     for box in ((4, 0, 95, 80), (0, 64, 99, 149)):

@@ -13,6 +13,7 @@ SEVERAL = "This looks like several digits. Write only one, or crop the picture t
 FEWEST_PIXELS = 5  # of a digit's height
 SMALLEST = 0.015  # of a photo, where anything smaller is a speck
 WIDEST = 2.6  # a digit's width over its height; twice as wide is a mere dash
+ROUND = 1.2  # height over width, below which a solid blot is a dot
 LIGHTEST_PART = 0.04  # of the main mark's weight; anything lighter is a speck
 LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies from a digit
 
@@ -26,8 +27,7 @@ def isolate_digit(ink: Ink) -> np.ndarray:
     """The digit's own ink, cropped, with its strokes at about 1."""
     marks, side = find_marks(ink), max(ink.sheet.shape)
     smallest = FEWEST_PIXELS if ink.shade is None else max(FEWEST_PIXELS, SMALLEST * side)
-    # A blot is a digit only in a close-up, where a bold pen has filled its loops.
-    if not marks or marks[0].size.max() < (side / 3 if marks[0].is_blot else smallest):
+    if not marks or marks[0].size.max() < smallest or _is_dot(marks[0], ink):
         raise InputError(NO_INK)
     own = np.zeros(ink.sheet.shape, bool)
     for part in _gather(marks):
@@ -38,6 +38,15 @@ def isolate_digit(ink: Ink) -> np.ndarray:
     if width > WIDEST * height:
         raise InputError(SEVERAL)
     return np.minimum(cropped(ink.amount * windows.largest(own, 3)) / marks[0].darkness, 1)
+
+
+def _is_dot(mark: Mark, ink: Ink) -> bool:
+    """A bold pen makes a blot of a small digit too, but only in a drawing or a close-up."""
+    if ink.shade is None:
+        return mark.is_blot and bool(
+            mark.size[0] < ROUND * mark.size[1] and mark.shape.mean() > 0.7
+        )
+    return mark.is_blot and bool(mark.size.max() < max(ink.sheet.shape) / 3)
 
 
 def _gather(marks: list[Mark]) -> list[Mark]:

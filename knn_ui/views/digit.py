@@ -14,7 +14,7 @@ from knn_ui.views import markup, neighbours, results, stroke_directions, text
 from knn_ui.views.scene import Scene
 
 TALLY_LINES = 3
-STEP_SIDE = 100  # pixels are enough for a step's small picture
+STEP_SIDE = 80  # pixels are enough for a step's small picture
 LEFT_TO_THE_PAD = {"Original"}
 
 
