@@ -1,6 +1,6 @@
 """Stopwatches inside the browser, which leave out the time that driving it takes."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
 from tests.driver import IDLE, Visitor
 
@@ -15,9 +15,9 @@ START = """() => {
 }"""
 MARKED = """k => document.querySelector('.js-plotly-plot')?._fullLayout?.shapes[0].x0 == k
     && performance.now() - window.began"""
-STEPS = """async () => {
+STEPS = """async wanted => {
     const input = document.querySelector('.k-slider input'), times = [];
-    const ks = Array.from({length: Math.min(input.max, 100)}, (_, i) => i + 1);
+    const ks = wanted.filter(k => k <= input.max);
     input.dispatchEvent(new KeyboardEvent('keydown', {key: 'ArrowRight'}));  // held from here on
     for (const k of [...ks, ...ks.toReversed().slice(1)]) {
         await new Promise(requestAnimationFrame);
@@ -40,9 +40,9 @@ def until_drawn(visitor: Visitor, action: Callable[[], object]) -> float:
     return visitor.page.evaluate("window.changed - window.began") / 1000
 
 
-def steps_of_k(visitor: Visitor) -> list[float]:
+def steps_of_k(visitor: Visitor, ks: Iterable[int] = range(1, 101)) -> list[float]:
     """With the slider held, the seconds from each step of k to its painted frame."""
-    return [milliseconds / 1000 for milliseconds in visitor.page.evaluate(STEPS)]
+    return [milliseconds / 1000 for milliseconds in visitor.page.evaluate(STEPS, list(ks))]
 
 
 def step_of_bare_page(visitor: Visitor, key: str) -> float:

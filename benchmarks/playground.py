@@ -6,8 +6,10 @@ from benchmarks.browser import steps_of_k, until_drawn
 from tests.driver import Visitor, chromium, serve
 
 FRAME = 0.016
+KS = [*range(1, 50), *range(50, 501, 25)]  # about as a thumb meets them
 VIEWS = {
     "100 points": "",
+    "500 points": "points=500&noise=0.35",
     "500 points, 5 classes, p = 3": "shape=Spirals&points=500&classes=5&noise=0.3&p=3",
     "Penguins": "task=A+table",
     "A curve, 500 points": "task=A+curve&points=500",
@@ -16,7 +18,7 @@ PACKED = "document.querySelector('.scene').parentElement.knn.packed.length"
 QUERY_STEPS = """async () => {
     const stage = document.querySelector('.stage'), times = [];
     const {pointerId, clientX, clientY} = stage.drag.start;
-    for (let step = 1; step <= 60; step++) {
+    for (let step = 1; step <= 40; step++) {
         await new Promise(requestAnimationFrame);
         const began = performance.now(), painted = new MessageChannel();
         const place = {clientX: clientX + 5 * step, clientY: clientY - 5 * step};
@@ -40,8 +42,8 @@ def summary(seconds: list[float]) -> str:
 def measure(visitor: Visitor, title: str) -> None:
     page = visitor.page
     print(f"{title}: a scene of {page.evaluate(PACKED) / 1000:.0f} kB")
-    print("  k:", summary(steps_of_k(visitor)))
-    visitor.slide("k", "ArrowRight", 10)
+    print("  k:", summary(steps_of_k(visitor, KS)))
+    visitor.slide("k", "PageUp")
 
     box = page.locator("[data-name=plane] .marks").bounding_box()
     assert box

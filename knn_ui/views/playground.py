@@ -21,7 +21,7 @@ from knn_ui.views.chart import INK, Axis, Chart, Trace, line
 from knn_ui.views.scene import Scene
 
 MOST_EDITS = 100  # moved and added points; the link with them still fits in a QR code
-LARGEST_QUERY = 1e15  # a browser's whole numbers are exact up to here
+LARGEST_QUERY = 1e30  # far below where a distance would overflow
 TALLY_LINES = 6
 MOST_TOOLS = len(colours.PALETTE)
 TOOL_LETTERS = 28  # if the names need more, the buttons have only their colours

@@ -9,6 +9,7 @@ import * as shapes from "./shapes.js";
 const { SIZE } = shapes;
 const REACH_PIXELS = { mouse: 4, touch: 14, pen: 8 }; // how far beside a mark it can still be taken
 const STILL_PIXELS = 4; // a press that moves less is a click
+const PAUSE_MS = 250; // when a held point has rested so long, Python redraws the regions
 
 export default function (stage, data, send) {
   const isServed = !stage.closest(".saved, .slide");
@@ -136,6 +137,9 @@ export default function (stage, data, send) {
     else if (extra >= 0) drag.changes = { added: added.with(extra, [x, y, added[extra][2]]) };
     else drag.changes = { moved: [...moved.filter(([row]) => row !== drag.mark), [drag.mark, x, y]] };
     set(drag.changes);
+    clearTimeout(drag.pause);
+    const catchUp = () => stage.drag === drag && send("follow", link.change(drag.changes));
+    if (drag.mark !== "query" && event.pointerType === "mouse") drag.pause = setTimeout(catchUp, PAUSE_MS);
   }
 
   // The stage holds the drag and the pointer, since a new scene may replace the picture meanwhile.
@@ -165,7 +169,10 @@ export default function (stage, data, send) {
   };
 
   for (const box of stage.querySelectorAll("[type=number]")) {
-    box.onchange = () => Math.abs(box.valueAsNumber) <= data.largestQuery ? commit({ [box.name]: box.valueAsNumber }) : (box.value = box.defaultValue);
+    box.onchange = () => {
+      if (Math.abs(box.valueAsNumber) <= data.largestQuery) commit({ [box.name]: box.valueAsNumber });
+      else box.value = box.defaultValue;
+    };
     box.onblur = () => (box.value = box.defaultValue);
   }
   for (const tool of stage.querySelectorAll("[data-tool]")) tool.onclick = () => commit({ click: tool.dataset.tool });
@@ -177,7 +184,7 @@ export default function (stage, data, send) {
 
   const followLink = () => set({ ...link.current(data), ...stage.drag?.changes });
   if (isServed) link.listen(followLink);
-  isServed ? followLink() : showSettings();
+  else showSettings();
   return showK;
 }
 

@@ -15,8 +15,10 @@ export function pythonsAnswer({ stamp }, settings) {
   return link.told?.stamp === stamp && ["x", "y", "moved", "added"].every(fits) ? link.told.answer : null;
 }
 
+// The one listener is called now, and whenever the server has spoken.
 export function listen(listener) {
   link.listener = listener;
+  listener();
 }
 
 // Gives what to send. Earlier changes go again, since Streamlit merges messages that come close together.

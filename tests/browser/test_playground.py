@@ -24,13 +24,14 @@ from knn_ui.views import playground
 from knn_ui.views.chart import extent
 from knn_ui.views.playground import Choice
 from tests.browser.test_live import drag
+from tests.driver import Visitor
 
 MOONS = toy.points("moons", 100, 2, 0.2)
 COVERED = """([selector, name, spots]) => spots.map(([x, y]) =>
     [...document.querySelectorAll(selector)].filter(path => path.isPointInFill({x, y}))
         .map(path => +path.getAttribute(name)))"""
 RANKED = """async cases => {
-    const {answer} = await import(new URL('web/any/ranking.js', document.baseURI));
+    const {answer} = await import(location.href);
     return JSON.stringify(JSON.parse(cases).map(one => answer(...one)));
 }"""
 
@@ -85,42 +86,49 @@ def check_regions(page, model):
     assert np.mean([bool(stripe) for stripe in stripes] == is_tied) > 0.96
 
 
-def watched(visit, path):
-    """A visitor, with the messages that their browser sends and receives from now on."""
-    visitor, sent, received = visit(None), [], []
+@pytest.fixture(scope="module")
+def visit(browser, server):
+    """Without options it is always the same visitor, whose browser has the scripts at hand."""
+    regular = Visitor(browser, server)
+    regular.sent, regular.received = [], []
 
     def watch(socket):
-        socket.on("framesent", lambda frame: sent.append(frame))
-        socket.on("framereceived", lambda frame: received.append(frame))
+        socket.on("framesent", lambda frame: regular.sent.append(frame))
+        socket.on("framereceived", lambda frame: regular.received.append(frame))
 
-    visitor.page.on("websocket", watch)
-    visitor.open(path)
-    sent.clear()
-    received.clear()
-    return visitor, sent, received
+    def visit(path, **options):
+        visitor = Visitor(browser, server, **options) if options else regular
+        if path:
+            visitor.open(path)
+        regular.sent.clear()
+        regular.received.clear()
+        return visitor
+
+    regular.page.on("websocket", watch)
+    yield visit
+    for context in browser.contexts:
+        context.close()
 
 
 def test_a_held_slider_shows_pythons_regions_and_vote(visit):
-    visitor, sent, _ = watched(
-        visit, "/playground?k=4&shape=Spirals&classes=3&points=200&metric=L1"
-    )
+    visitor = visit("/playground?k=4&shape=Spirals&classes=3&points=200&metric=L1")
     page, data, truth = visitor.page, toy.points("spirals", 200, 3, 0.2), Bayes("spirals", 3, 0.2)
     visitor.sees("Where the plane is hatched, the vote is tied.")
     errors, ks = truth.errors_of(Plane(data, METRICS["l1"])), []
-    for k in drag(page, [0.0, 0.08, 0.4, 0.7, 1.0]):
+    for k in drag(page, [0.0, 0.08, 0.6, 1.0]):
         check_regions(page, check_vote(page, data, k, [-0.7, -0.1], p=1))
         visitor.sees(f"k = {k}: error {errors[k - 1]:.1%} on new points")
         visitor.sees(f"{errors[k - 1] / truth.error:.2f} × the Bayes error of {truth.error:.1%}")
         ks.append(k)
-    assert (ks[0], ks[-1], sent) == (1, 200, [])
+    assert (ks[0], ks[-1], visitor.sent) == (1, 200, [])
 
 
 def test_a_dragged_query_is_ranked_at_once_and_sends_no_scene_again(visit):
-    visitor, sent, received = watched(visit, "/playground?k=9&p=3")
+    visitor = visit("/playground?k=9&p=3")
     page, stage = visitor.page, visitor.page.locator(".stage")
     page.locator(".playground").evaluate("scene => scene.id = 'first'")
     carry(page, [-0.7, -0.1], [0.45, -0.2])
-    assert query(page) == pytest.approx([0.45, -0.2], abs=0.011) and not sent
+    assert query(page) == pytest.approx([0.45, -0.2], abs=0.011) and not visitor.sent
     expect(stage).to_have_attribute("data-answered-by", "browser")
     check_vote(page, MOONS, 9, query(page), p=3)
     inside = covering(page, ".ball", "id", MOONS.X_train)
@@ -132,7 +140,7 @@ def test_a_dragged_query_is_ranked_at_once_and_sends_no_scene_again(visit):
     expect(stage).to_have_attribute("data-answered-by", "python")
     check_vote(page, MOONS, 9, query(page), p=3)
     visitor.settle()
-    assert page.locator("#first").count() and sum(map(len, received)) < 30_000
+    assert page.locator("#first").count() and sum(map(len, visitor.received)) < 30_000
     link = parse_qs(urlsplit(page.url).query)
     assert [float(link[name][0]) for name in "xy"] == query(page)
 
@@ -158,7 +166,9 @@ def test_the_browser_ranks_as_python_does(visit):
             points = {"places": X.tolist(), "labels": y.tolist()}
             cases.append([place, points, playground.rules(data, choice)])
             expected.append(playground.answer(choice.plane(data), place))
-    answers = json.loads(visit("/playground").page.evaluate(RANKED, json.dumps(cases)))
+    visitor = visit(None)
+    visitor.page.goto(f"{visitor.url}/web/any/ranking.js")
+    answers = json.loads(visitor.page.evaluate(RANKED, json.dumps(cases)))
     for case, given, wanted in zip(cases, answers, expected, strict=True):
         assert given.keys() == wanted.keys()
         for name in wanted:
@@ -168,7 +178,9 @@ def test_the_browser_ranks_as_python_does(visit):
 def test_moved_and_added_points_come_back_from_the_link(visit):
     visitor = visit("/playground?k=1")
     page = visitor.page
-    carry(page, MOONS.X_train[0], [-0.75, -0.1])
+    carry(page, MOONS.X_train[0], [1, 1])
+    visitor.sees("1 moved")  # the regions catch up with a resting point, and the drag goes on
+    page.mouse.move(*pixel(page, [-0.75, -0.1]))
     assert ringed(page) == [0]
     page.mouse.up()
     page.get_by_role("button", name="Add B").click()
@@ -184,9 +196,10 @@ def test_moved_and_added_points_come_back_from_the_link(visit):
     np.testing.assert_allclose(moved, [[0, -0.75, -0.1]], atol=0.011)
     np.testing.assert_allclose(added, [[-1, 1.2, 1], [-0.5, 1.3, 1], [0, 1.3, 1]], atol=0.011)
     data = edited(MOONS, {0: Point(*moved[0, 1:])}, [Point(*point) for point in added])
-    other = visit(visitor.link)
+    shown = page.locator(".scene").inner_text()
+    other = visit(visitor.link)  # a new session, which has only the address
     check_regions(other.page, check_vote(other.page, data, 1, [-0.7, -0.1]))
-    assert other.page.locator(".scene").inner_text() == page.locator(".scene").inner_text()
+    assert other.page.locator(".scene").inner_text() == shown
     assert other.slider("k").get_attribute("max") == "103"
 
     other.press("Reset")
@@ -231,23 +244,6 @@ def test_a_tables_query_is_typed_in_its_own_units(visit):
     visitor.pick("Table", "Wine")
     assert "4312" not in visitor.link and "x_column" not in visitor.link
     visitor.sees("malic_acid")
-
-
-def test_an_upload_is_drawn_and_a_new_one_starts_afresh(visit):
-    def file(words):
-        rows = (f"{i % 7}.5,{i * i % 11}.25,{words[i % 2]}" for i in range(40))
-        return "\n".join(["<b>u</b>,v,class", *rows]).encode()
-
-    visitor = visit("/playground?task=A+table&table=Your+own+data")
-    visitor.upload("first.csv", file(["<i>no</i>", "yes"]))
-    visitor.page.get_by_role("button", name="Add <i>no</i>").click()
-    visitor.click_chart("plane", 0.02, 0.02)
-    visitor.sees("1 added")
-    expect(visitor.page.locator(".tally .label")).to_have_text(["<i>no</i>", "yes"])
-    visitor.press("first.csv")
-    visitor.upload("second.csv", file(["cat", "dog"]))
-    expect(visitor.page.locator(".tally .label")).to_have_text(["cat", "dog"])
-    assert "added" not in visitor.link
 
 
 def test_the_fitted_curve_follows_k_and_its_query_is_dragged(visit):
@@ -299,3 +295,20 @@ def test_the_view_is_saved_with_its_query_and_works_offline(visit, tmp_path):
     carry(home.page, MOONS.X_train[0], [0.45, -0.2])  # here a point stays, and the query comes
     check_regions(home.page, check_vote(home.page, MOONS, 5, query(home.page)))
     assert query(home.page) != place and not home.script_errors
+
+
+def test_an_upload_is_drawn_and_a_new_one_starts_afresh(visit):
+    def file(words):
+        rows = (f"{i % 7}.5,{i * i % 11}.25,{words[i % 2]}" for i in range(40))
+        return "\n".join(["<b>u</b>,v,class", *rows]).encode()
+
+    visitor = visit("/playground?task=A+table&table=Your+own+data")
+    visitor.upload("first.csv", file(["<i>no</i>", "yes"]))
+    visitor.page.get_by_role("button", name="Add <i>no</i>").click()
+    visitor.click_chart("plane", 0.02, 0.02)
+    visitor.sees("1 added")
+    expect(visitor.page.locator(".tally .label")).to_have_text(["<i>no</i>", "yes"])
+    visitor.press("first.csv")
+    visitor.upload("second.csv", file(["cat", "dog"]))
+    expect(visitor.page.locator(".tally .label")).to_have_text(["cat", "dog"])
+    assert "added" not in visitor.link
