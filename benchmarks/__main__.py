@@ -9,7 +9,18 @@ from numpy._core._multiarray_umath import __cpu_features__ as processor
 
 from knn_core.data.catalog import SOURCES, missing_files
 
-NAMES = ["search", "estimators", "pages", "classroom", "digits", "features", "pretrained", "own_data", "checker"]
+NAMES = [
+    "search",
+    "estimators",
+    "pages",
+    "playground",
+    "classroom",
+    "digits",
+    "features",
+    "pretrained",
+    "own_data",
+    "checker",
+]
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
