@@ -102,7 +102,7 @@ def test_quick_searches_do_not_wait_for_the_warm_up(monkeypatch):
     may_finish, calls, plain_nearest = threading.Event(), [], plain.nearest
     monkeypatch.setattr(warm_up, "_started", threading.Lock())
     monkeypatch.setattr(warm_up, "_finished", threading.Event())
-    monkeypatch.setattr(subprocess, "run", lambda *_, **__: may_finish.wait(20))
+    monkeypatch.setattr(warm_up, "_fill_cache_apart", lambda: may_finish.wait(20))
     monkeypatch.setattr(warm_up, "warm_up", lambda: calls.append("warm-up"))
     monkeypatch.setattr(plain, "nearest", lambda *a: calls.append("plain") or plain_nearest(*a))
     rows = np.eye(3)
@@ -114,3 +114,10 @@ def test_quick_searches_do_not_wait_for_the_warm_up(monkeypatch):
     assert warm_up._finished.wait(20)
     np.testing.assert_array_equal(Index(rows).nearest(rows, 2), early)
     assert calls == ["plain", "warm-up"]
+
+
+def test_the_compiling_process_ends_with_its_parent(tmp_path):
+    command = [sys.executable, "-m", warm_up.__name__, warm_up.AS_CHILD]
+    environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
+    subprocess.run(command, input=b"", env=environment, cwd=Path(__file__).parents[1], check=True)
+    assert not list(tmp_path.rglob("*measure*"))

@@ -1,11 +1,13 @@
 """Load and compile the tuned search. `python -m knn_core.search.warm_up` fills Numba's cache."""
 
 import logging
+import os
 import subprocess
 import sys
 import threading
 from functools import cache
 from pathlib import Path
+from subprocess import DEVNULL, PIPE
 from typing import TYPE_CHECKING
 
 import numpy as np
@@ -13,6 +15,7 @@ import numpy as np
 if TYPE_CHECKING:
     from knn_core.search.tuned import TunedSearch
 
+AS_CHILD = "--as-child"
 _started = threading.Lock()  # taken once, and never given back
 _finished = threading.Event()
 
@@ -33,10 +36,22 @@ def is_running() -> bool:
 def _warm_up_gently() -> None:
     """Compile in another process, since the compiler holds the GIL, then load from the cache."""
     try:
-        subprocess.run([sys.executable, "-m", __name__], cwd=Path(__file__).parents[2], check=False)
+        _fill_cache_apart()
         warm_up()
     finally:
         _finished.set()
+
+
+def _fill_cache_apart() -> None:
+    command, root = [sys.executable, "-m", __name__, AS_CHILD], Path(__file__).parents[2]
+    # Whatever goes wrong there goes wrong here next, so its messages would only come twice.
+    with subprocess.Popen(command, cwd=root, stdin=PIPE, stderr=DEVNULL) as child:
+        child.wait()
+
+
+def _end_with_parent() -> None:
+    os.read(sys.stdin.fileno(), 1)  # nothing is sent, so this returns when the pipe closes
+    os._exit(0)
 
 
 @cache
@@ -67,4 +82,6 @@ def warm_up() -> None:
 
 
 if __name__ == "__main__":
+    if AS_CHILD in sys.argv:
+        threading.Thread(target=_end_with_parent, daemon=True).start()
     warm_up()

@@ -43,8 +43,8 @@ def test_choose_k_save_the_figure_and_go_back(tab, server):
     assert picture.size == (1920, 1080) and (blue - red > 80).any(axis=1).sum() > 1000  # the curve
 
     tab.click("[data-testid=stTopNavLink]", "Mistakes")
-    tab.drag(".nsewdrag", [(0.15, 0.85)])
-    tab.sees("8 taken for 1")
+    tab.drag(".nsewdrag", [(0.95, 0.75)])
+    tab.sees("7 taken for 9")
     tab.in_tab("browsingContext.traverseHistory", delta=-1)
     tab.sees(readout)
 
