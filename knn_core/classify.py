@@ -92,7 +92,7 @@ def classify_picture(
     progress: Progress = silent,
 ) -> DigitResult:
     """Classify a picture among the experiment's training rows, followed by the `added` ones."""
-    data, look = run.data, look_of_run(run)
+    data, look = run.data, _look(run)
     k = min(votes.USUAL_K, len(data.X_train)) if k is None else check_k(k, len(data.X_train))
     picture = open_query(source, data)
     row, steps = prepare_picture(picture, look, prepare)
@@ -133,7 +133,7 @@ def _kept(run: Experiment) -> Experiment:
     return run
 
 
-def look_of_run(run: Experiment) -> Look:
+def _look(run: Experiment) -> Look:
     """How the experiment's images look, which a picture must be made to match."""
     data = run.data
     if data.image_shape is None:

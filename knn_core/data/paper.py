@@ -56,7 +56,7 @@ def grey_images(rows: np.ndarray, shape: tuple[int, ...]) -> np.ndarray:
 
 def has_light_paper(data: Dataset) -> bool:
     """Whether the training images are dark on light, unlike MNIST's."""
-    images = grey_images(_sample(data.X_train), data.image_shape or ())
+    images = grey_images(_sample(data.X_train, SAMPLE // 4), data.image_shape or ())
     return bool(np.median(rim(images), axis=1).mean() > images.mean())
 
 
@@ -77,5 +77,5 @@ def is_writing(X: np.ndarray, shape: tuple[int, ...]) -> bool:
     return bool(np.mean(marks <= marks.max(axis=(1, 2), keepdims=True) / 4) > PAPER_SHARE)
 
 
-def _sample(X: np.ndarray) -> np.ndarray:
-    return X[:: len(X) // SAMPLE + 1]
+def _sample(X: np.ndarray, count: int = SAMPLE) -> np.ndarray:
+    return X[:: len(X) // count + 1]

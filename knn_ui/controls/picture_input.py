@@ -11,7 +11,7 @@ from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
-from PIL import Image
+from PIL import Image, ImageOps
 
 from knn_core.classify import open_query
 from knn_core.data import pictures
@@ -103,9 +103,11 @@ def _digit_example(digit: int) -> Picture:
 
 
 def _preview(content: bytes) -> str:
-    image, file = Image.open(io.BytesIO(content)), io.BytesIO()
+    image, file = Image.open(io.BytesIO(content)).convert("RGB"), io.BytesIO()
+    if max(image.size) <= markup.LARGEST_CRISP:
+        image = ImageOps.scale(image, PREVIEW_SIDE // max(image.size), Image.Resampling.NEAREST)
     image.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
-    image.convert("RGB").save(file, "JPEG", quality=85, subsampling=0)
+    image.save(file, "JPEG", quality=85, subsampling=0)
     return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
 
 

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 import numpy as np
 
-from knn_core.classify import Added, DigitResult, classify_picture, look_of_run, usual_reach
+from knn_core.classify import Added, DigitResult, classify_picture, usual_reach
 from knn_core.data.dataset import Dataset
 from knn_core.digit import windows
 from knn_core.experiment import Experiment
@@ -101,7 +101,7 @@ def _steps(run: Experiment, result: DigitResult) -> str:
     title = "Block counts" if "32×32 bitmap" in result.steps else "As a row"
     cards.append(markup.card(markup.image(run.data, result.row, title), title, "data-query"))
     if run.features.name == "strokes":
-        directions = stroke_directions.picture(result.row, look_of_run(run))
+        directions = stroke_directions.picture(result.row, run.data)
         cards.append(markup.card(directions, "Directions"))
     legend = (
         '<span class="more">More in yours</span><br>'

@@ -11,7 +11,7 @@ from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.knn.neighbours import Neighbours
-from knn_ui.views import colours, markup, table_rows, text
+from knn_ui.views import colours, markup, stroke_directions, table_rows, text
 from knn_ui.views.scene import Scene
 
 TALLY_LINES, BRIEF_TALLY_LINES = 8, 3  # classes with fewer votes share one more line
@@ -45,6 +45,9 @@ def whole(
     if narrow:
         top = markup.column(query, kind="query"), markup.column(answer, grow=3, kind="ballot")
         return brief(*top) + title(scene, table) + images(scene, data, table, 2.6)
+    if run.features.name == "strokes":
+        row = (data.X_test if test else data.X_train)[number]
+        query += markup.card(stroke_directions.picture(row, data), "Directions")
     return markup.row(
         markup.column(markup.heading("The query"), query, grow=2, kind="query"),
         markup.column(title(scene, table), images(scene, data, table, 1.3), grow=6),

@@ -4,7 +4,8 @@ import base64
 
 import numpy as np
 
-from knn_core.data.paper import Look, ink_of
+from knn_core.data.dataset import Dataset
+from knn_core.data.paper import has_light_paper, ink_of
 from knn_core.features import strokes
 from knn_ui.views import markup
 
@@ -13,9 +14,9 @@ BEHIND = 110  # of 255: how bright the digit is under the lines
 COLOUR = "#ffc233"
 
 
-def picture(row: np.ndarray, look: Look) -> str:
+def picture(row: np.ndarray, data: Dataset) -> str:
     """The upright digit and, in each cell, a line per direction of its outline: more is longer."""
-    upright = strokes.upright(ink_of(row, look.shape, look.has_light_paper))
+    upright = strokes.upright(ink_of(row, data.image_shape or (), has_light_paper(data)))
     digit = markup.png((BEHIND * upright[0] / max(upright.max(), 1)).astype(np.uint8))
     lines = np.rint(SIDE * strokes.segments(strokes.directions(upright)[0])).astype(int).tolist()
     path = "".join(f"M{x1} {y1} {x2} {y2}" for x1, y1, x2, y2 in lines)
