@@ -111,7 +111,10 @@ def _roles_table(outline: Outline) -> None:
         width=660,
         height=min(420, 38 + 35 * len(rows)),
         hide_index=True,
-        column_config={"Role": st.column_config.SelectboxColumn(options=ROLES, required=True)},
+        column_config={
+            "Column": st.column_config.TextColumn(width=160),
+            "Role": st.column_config.SelectboxColumn(width=100, options=ROLES, required=True),
+        },
         disabled=["Column", "Why", "First values"],
         key=key,
         on_change=changed,

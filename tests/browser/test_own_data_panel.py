@@ -1,9 +1,11 @@
 """A visitor's own files, on every page."""
 
+import io
 import re
 
 import numpy as np
 import pandas as pd
+import psutil
 import pytest
 from playwright.sync_api import expect
 
@@ -87,3 +89,20 @@ def test_the_uci_pair_gives_its_published_table(visit):
     visitor.sees("k = 1: 1761 / 1797 correct")
     visitor.page.reload()
     visitor.sees("k = 1: 1761 / 1797 correct")
+
+
+@pytest.mark.skipif(not psutil.LINUX, reason="it reads what a process wrote as Linux reports it")
+def test_an_upload_stays_off_the_disk_and_can_be_removed(visit, server):
+    pixels, file = (
+        np.random.default_rng(0).integers(0, 256, (1600, 64, 64, 3), np.uint8),
+        io.BytesIO(),
+    )
+    np.savez(file, X=pixels, y=np.arange(1600) % 2)
+    visitor, process = visit("/explore?dataset=own"), psutil.Process(server.pid)
+    before = process.io_counters().write_bytes
+    visitor.upload("large.npz", file.getvalue())
+    visitor.sees("1,200 training")
+    assert process.io_counters().write_bytes - before < pixels.nbytes / 2
+    visitor.press("large.npz")
+    visitor.page.get_by_role("button", name="Remove large.npz").click()
+    visitor.sees("It stays in the server’s memory")
