@@ -58,10 +58,10 @@ def cases(rows: int) -> Iterator[Case]:
     yield "ARFF", arff.encode() + saved(table, header=False), {"skiprows": 23, "header": None}
     yield "Categories and gaps", saved(census(rows)), {}
     digits = load_dataset("mnist-sample")
-    chosen = np.arange(rows // 5) % len(digits.X_train)
+    chosen = np.arange(min(rows // 5, 70_000)) % len(digits.X_train)
     pixels = pd.DataFrame(digits.X_train[chosen]).add_prefix("pixel")
     yield (
-        "784 pixels, a fifth of the rows",
+        "784 pixels, a fifth of the rows or 70,000",
         saved(pixels.join(pd.Series(digits.y_train[chosen], name="label"))),
         {},
     )
@@ -70,7 +70,7 @@ def cases(rows: int) -> Iterator[Case]:
 def main() -> None:
     warnings.simplefilter("ignore")
     header("File", "Rows", "MB", "`read_csv`", "`read_table`", "Share of 2 × `read_csv` + 0.2 s")
-    for rows in (1000, 100_000):
+    for rows in (1000, 100_000, 500_000):
         for title, content, options in cases(rows):
             rounds = [
                 (
