@@ -285,7 +285,8 @@ def _errors(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> s
     title = "Error (RMSE)" if data.is_regression else "Error"
     highest = math.inf
     if bayes:
-        highest = max(BAYES_CHART * bayes.error, 1.5 * test[0], LOWEST_CHART)
+        small_ks = test[: len(test) // 5]
+        highest = max(BAYES_CHART * bayes.error, 1.2 * small_ks.max(), LOWEST_CHART)
         traces.append(line([1, 1], [0, highest], "", INK, width=0))  # it only spans the axis
     chart = curves.by_k(scene, traces, title, not data.is_regression, highest)
     chart.x.title = "k"

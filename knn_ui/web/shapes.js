@@ -45,7 +45,7 @@ export function curve(steps) {
 }
 
 export const points = (spots, colours, radius) =>
-  `<g stroke="#222" stroke-width="${radius / 6}">${spots
+  `<g stroke="${INK}" stroke-opacity="0.7" stroke-width="${radius / 6}">${spots
     .map(([x, y], row) => `<circle cx="${x}" cy="${y}" r="${radius}" fill="${colours[row]}"/>`)
     .join("")}</g>`;
 
