@@ -87,7 +87,8 @@ def read_queries(
         is_one_row = not any(pd.api.types.is_list_like(v) for v in dict(source).values())
         source = pd.DataFrame([dict(source)] if is_one_row else source)
     elif isinstance(source, list | np.ndarray):
-        source = pd.DataFrame(source)
+        is_one_row = len(source) and np.isscalar(source[0])
+        source = pd.DataFrame([source] if is_one_row else source)
         if isinstance(source.columns, pd.RangeIndex) and source.shape[1] == len(records.columns):
             source.columns = [column.name for column in records.columns]
     return Queries(values.matched(records, values.read_like(records, source, options)))

@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from knn_core import Experiment, KNearestNeighbor, load_dataset
+from knn_core import Experiment, Features, KNearestNeighbor, load_dataset
 from knn_core.data.encoding import Column
 from knn_core.knn import evaluation
 from knn_core.knn.column_shares import column_shares
@@ -60,6 +60,12 @@ def test_a_category_that_only_a_test_row_has():
     assert "town = Derry" not in data.feature_names and not data.X_test[1, 2:].any()
     assert "town = Derry" in data.all_for_training().feature_names
     assert len(KNearestNeighbor().train(data.X_train, data.y_train).predict(data.X_test)) == 3
+
+
+def test_a_fold_that_lacks_a_category_keeps_its_width():
+    data = read(survey(), test=survey(9))
+    every_component = Features("pca", data.X_train.shape[1])
+    assert Experiment(data, every_component).cross_validate([3]).shape == (1, 5)
 
 
 def test_rows_keep_their_names_and_numbers():

@@ -81,7 +81,7 @@ SAVED_AS = {
     "Orange": csv(flowers().iloc[:, [0, 2, 1]], sep="\t").replace(
         "\n", "\nc\td\tc\n\tclass\t\n", 1
     ),
-    "DataFrame": flowers(),
+    "DataFrame": flowers().assign(tags=[["new"]] * 24),
     "DataFrame of other types": flowers().astype(
         {"length": "Float64", "weight": object, "kind": "category"}
     ),
@@ -138,6 +138,11 @@ def test_a_table_of_words_with_and_without_a_header():
 def test_an_error_cell_starts_no_comment():
     rows = csv(flowers(), header=False)
     assert row_count(read("#DIV/0!,5,rose\n" + rows)) == 25
+
+
+def test_a_first_row_with_many_gaps_is_data():
+    rows = "1,,,,x\n" + "1,2,3,4,x\n2,3,4,7,y\n" * 4
+    assert row_count(read("a,b,c,d,label\n" + rows)) == row_count(read(rows, -1)) == 9
 
 
 def test_years_name_the_columns():

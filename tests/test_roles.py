@@ -35,6 +35,7 @@ TARGETS = [
     (table(False, a=["M", "B"], b=float, c=float, d=float), "column 1"),
     (table(False, a=float, b=[0, 1], c=float), "column 3"),
     (csv(flowers([1, 2, 3]).iloc[:, ::-1], header=False), "column 1"),
+    ("hours,passed\n" + "".join(f"{n},{n // 16}\n" for n in range(1, 31)), "passed"),
 ]
 DOUBTS = [
     (table(survived=[0, 1], fare=float, **{"class": WORDS}, alone=YES_NO), "survived"),

@@ -130,7 +130,7 @@ class Dataset:
         """With X made from a table's columns. Only the training rows decide how."""
         assert self.records
         columns = self.records.columns
-        encoding = Encoding(columns, self.origin_train)
+        encoding = Encoding(columns, self.origin_train, self.encoding)
         return replace(
             self,
             X_train=encoding.encode(columns, self.origin_train),

@@ -18,10 +18,13 @@ class Column(NamedTuple):
 class Rule:
     """What the training rows say about one column."""
 
-    def __init__(self, column: Column, rows: np.ndarray) -> None:
+    def __init__(self, column: Column, rows: np.ndarray, like: "Rule | None") -> None:
         self._column, self._rows = column, rows
-        # Their categories, each of which gets a column of 0 and 1.
         self.seen = np.flatnonzero(self._counts()) if column.categories else None
+        # The categories that get a column of 0 and 1.
+        self.listed: np.ndarray | None = self.seen
+        if like and like.listed is not None and self.seen is not None:
+            self.listed = np.union1d(like.listed, self.seen)
 
     @cached_property
     def fill(self) -> float:
@@ -41,18 +44,23 @@ class Encoding:
     """Fitted to some rows of the columns, it encodes any rows of them.
 
     A category that those rows lack is 0 in every column, so it is equally far from all others.
+    With `like`, the encoding of more rows, a subsample or a fold keeps the same width.
     """
 
-    def __init__(self, columns: Sequence[Column], rows: np.ndarray) -> None:
-        self.rules = [Rule(column, rows) for column in columns]
+    def __init__(
+        self, columns: Sequence[Column], rows: np.ndarray, like: "Encoding | None" = None
+    ) -> None:
+        self.rules: list[Rule] = [
+            Rule(column, rows, like.rules[i] if like else None) for i, column in enumerate(columns)
+        ]
         self.feature_names: list[str] = []
         sources: list[int] = []
         for number, (column, rule) in enumerate(zip(columns, self.rules, strict=True)):
-            if rule.seen is None:
+            if rule.listed is None:
                 names = [column.name]
             else:
                 names = [
-                    f"{column.name} = {column.categories[code]}" for code in rule.seen.tolist()
+                    f"{column.name} = {column.categories[code]}" for code in rule.listed.tolist()
                 ]
             self.feature_names += names
             sources += [number] * len(names)
@@ -68,11 +76,12 @@ class Encoding:
                 values = column.values[rows[start : start + BLOCK_ROWS]]
                 if (gaps := np.isnan(values)).any():
                     values[gaps] = rule.fill
-                if rule.seen is None:
+                if rule.seen is None or rule.listed is None:
                     block[:, first] = values
                 else:
                     places = np.searchsorted(rule.seen[:-1], values)
-                    block[np.arange(len(block)), first + places] = rule.seen[places] == values
+                    features = first + np.searchsorted(rule.listed, rule.seen)[places]
+                    block[np.arange(len(block)), features] = rule.seen[places] == values
         return X
 
 

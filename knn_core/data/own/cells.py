@@ -56,7 +56,10 @@ class Cells:
 
     @cached_property
     def _distinct(self) -> tuple[np.ndarray, list[object]]:
-        codes, values = pd.factorize(self.series)
+        try:
+            codes, values = pd.factorize(self.series)
+        except TypeError:  # a DataFrame's cells may be lists
+            codes, values = pd.factorize(self.series.astype(str))
         codes = codes.astype(np.min_scalar_type(-len(values) - 1))
         return codes, [*values.tolist(), ""]  # an empty cell has the code -1
 

@@ -127,7 +127,12 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
     above = [int(i) for i in full if i < start and len(set(head[i]) - {""}) > usual / 2]
     as_wide = [i for i in above if abs(len(head[i]) - usual_width(head)) <= 1]
     ranks = {i: (not COMMENT.match(head[i][0]), len(set(head[i]) - {""})) for i in above}
-    return max(as_wide or above, key=ranks.__getitem__, default=-1) + 1, start
+    header = max(as_wide or above, key=ranks.__getitem__, default=-1)
+    for i in range(header + 1, start):  # a row with many gaps is data too
+        fits = len(head[i]) == usual_width(head) and not is_word[i][numeric].any()
+        if fits and is_number[i][numeric].any():
+            return header + 1, i
+    return header + 1, start
 
 
 def _counts_up(numbers: np.ndarray) -> bool:

@@ -36,7 +36,7 @@ def propose_role(column: Cells, is_first: bool, has_header: bool) -> Role:
     if np.any(column.known != np.floor(column.known)):
         return Role("number")
     name = words(column.name)
-    if "id" in (name[0], name[-1]):
+    if "id" in (name[0], name[-1]) or (is_first and name == ["#"]):
         is_shared = len(counts) <= min(FEW, counts.sum() / 2)
         return Role("category", "IDs that rows share") if is_shared else Role("name", "IDs")
     if is_distinct and _is_serial(column, is_first):

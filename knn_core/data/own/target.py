@@ -70,7 +70,10 @@ def likely_targets(
     if named := [column for column in columns if _is_called_target(column, columns)]:
         signs, is_sure = named[::-1], len(named) == 1
     elif last in worded and (last in plain or not plain):
-        signs, is_sure = [*outcomes[::-1], last], outcomes in ([], [last]) and first not in plain
+        signs, is_sure = (
+            [*outcomes[::-1], last],
+            outcomes in ([], [last]) and (first is last or first not in plain),
+        )
     elif outcomes or first in plain:
         signs = outcomes + plain
         has_rival = signs[0] is not first and _stands_out(last, columns)
