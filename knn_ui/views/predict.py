@@ -50,7 +50,7 @@ def many(
         )
         title, click = found.records.title(row), f'data-set="pick={first + row}"'
         if data.image_shape:
-            under = f"{label} {share}<br>{escape(title)}"
+            under = f"{label} {share}<br>{escape(title.rpartition('/')[2])}"
             more = f'{click} title="{escape(title)}"'
             items.append(markup.card(_picture(found, row), under, more, row == pick))
         else:
