@@ -13,9 +13,8 @@ if TYPE_CHECKING:
 
 USUAL_COMPONENTS = 30
 PCA_VALUES = 50_000_000  # it is fitted on as many evenly spaced training rows as fit in this
-# For wide rows the axes are found by iteration. With more spare axes than scikit-learn's 10, four
-# passes find them as well as its seven, and sooner.
-PASSES, SPARE_AXES = 4, 18
+PASSES, SPARE_AXES = 4, 18  # with these, iteration finds each axis's variance within 1%
+ITERATED_FROM = 500  # rows and columns; with fewer of either, the exact axes are as quick
 
 
 def fit(data: Dataset, features: "Features") -> "Transform":
@@ -33,9 +32,28 @@ def principal_axes(X: np.ndarray, count: int) -> "Transform":
     sample: np.ndarray = X.astype(float_type(X))
     centre = sample.mean(axis=0)
     sample -= centre
-    pca = PCA(count, copy=False, random_state=0)
-    pca.set_params(iterated_power=PASSES, n_oversamples=max(SPARE_AXES, count // 2))
+    size, width = sample.shape
+    room = count + max(SPARE_AXES, count // 2)
     with np.errstate(all="ignore"):  # identical rows have no variance to share out
-        axes = pca.fit(sample).components_.copy()
+        # With ten rows to a column, scikit-learn has a quick exact way.
+        if min(size, width) > max(ITERATED_FROM, room) and size < 10 * width:
+            basis = _likely_directions(sample, room)
+            axes = (
+                PCA(count, svd_solver="covariance_eigh").fit(sample @ basis).components_ @ basis.T
+            )
+        else:
+            axes = PCA(count, copy=False, random_state=0).fit(sample).components_.copy()
     # A matrix product would round a row's coordinates differently in batches of other sizes.
     return lambda rows: np.vecdot(np.subtract(rows, centre, order="C")[:, None], axes)
+
+
+def _likely_directions(centred: np.ndarray, count: int) -> np.ndarray:
+    """Orthonormal columns that span the first axes: each pass turns them towards more variance.
+
+    scikit-learn's own iteration takes turns between NumPy's BLAS and SciPy's, whose threads then
+    fight over the cores.
+    """
+    basis = np.random.default_rng(0).standard_normal((centred.shape[1], count), centred.dtype)
+    for _ in range(PASSES):
+        basis = np.linalg.qr(((centred @ basis).T @ centred).T)[0]
+    return basis
