@@ -18,8 +18,9 @@ from knn_core.search.sketch import Sketcher, similar_groups, times_one_query
 
 BLOCK_QUERIES = 256
 QUERY_VALUES = 1_000_000  # in one block, at most
-TILE_ROWS = 1024
-FIRST_TILES = 4  # of projected rows, that are taken as one
+TILE_PAIRS = 2**19  # with fewer, the threads wait for each other's Python
+TILE_ROWS = 1024  # of projected rows
+FIRST_TILES = 4  # of those, that are taken as one
 WORTH_THREADS = 20_000_000  # products of two values; less work is done before a thread starts
 LONG_ROW_BYTES = 1024  # from here on, fetching a row takes longer than measuring it
 NOTHING = np.empty(0)
@@ -88,7 +89,7 @@ class TiledScreen(Screen):
 
     def _stretches(self, query_count: int) -> list[slice]:
         """Rows for each tile. A long first one gives the lists a good start."""
-        step = TILE_ROWS * BLOCK_QUERIES // query_count
+        step = TILE_PAIRS // query_count
         cuts = [0, *range(max(FIRST_TILE_ROWS, step), len(self.rows), step), len(self.rows)]
         return [slice(*ends) for ends in pairwise(cuts)]
 
