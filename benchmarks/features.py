@@ -1,7 +1,6 @@
 """What each kind of features scores, and the time it takes: `python -m benchmarks.features`."""
 
 import sys
-import time
 from functools import partial
 
 from benchmarks.timing import header, ms, row, seconds
@@ -29,9 +28,8 @@ def scores() -> None:
         data, cells = load_dataset(name), dict.fromkeys(TITLES, "")
         data = data.subsample(10_000, 1000) if name == "cifar10" else data
         for features in TITLES.keys() & offered(data):
-            start = time.perf_counter()
             [accuracy] = accuracy_by_k(data, [k], metric, features=features)
-            cells[features] = f"{accuracy:.2%} ({time.perf_counter() - start:.1f} s)"
+            cells[features] = f"{accuracy:.2%}"
         sizes = f"{len(data.X_train):,}/{len(data.X_test):,}"
         row(f"`{name}` {sizes}, {METRICS[metric].title}, k = {k}", *cells.values())
 

@@ -22,7 +22,7 @@ class _NamedFolder(caching.UserProvidedCacheLocator):
 
 
 class _Folders(caching.CompileResultCacheImpl):
-    _locator_classes = (_NamedFolder, *caching.CompileResultCacheImpl._locator_classes)
+    _locator_classes = [_NamedFolder, *caching.CompileResultCacheImpl._locator_classes]  # noqa: RUF012
 
 
 class _OptionalCache(caching.FunctionCache):
