@@ -13,7 +13,7 @@ SEVERAL = "This looks like several digits. Write only one, or crop the picture t
 FEWEST_PIXELS = 5  # of a digit's height
 SMALLEST = 0.015  # of a photo, where anything smaller is a speck
 WIDEST = 2.6  # a digit's width over its height; twice as wide is a mere dash
-ROUND = 1.2  # height over width, below which a solid blot is a dot
+DOT = 0.46  # pen width over size: a disc has 0.5, and any hole or dent lowers it
 LIGHTEST_PART = 0.04  # of the main mark's weight; anything lighter is a speck
 LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies from a digit
 
@@ -43,9 +43,7 @@ def isolate_digit(ink: Ink) -> np.ndarray:
 def _is_dot(mark: Mark, ink: Ink) -> bool:
     """A bold pen makes a blot of a small digit too, but only in a drawing or a close-up."""
     if ink.shade is None:
-        return mark.is_blot and bool(
-            mark.size[0] < ROUND * mark.size[1] and mark.shape.mean() > 0.7
-        )
+        return bool(mark.pen > DOT * mark.size.max())
     return mark.is_blot and bool(mark.size.max() < max(ink.sheet.shape) / 3)
 
 

@@ -104,7 +104,10 @@ def test_a_drawing_outlasts_a_restart(visit):
     with serve() as first:
         visitor = visit("/digit?dataset=Optdigits", first)
         visitor.draw(ONE, OF_FOUR)
+    connected = visitor.page.locator("[data-test-connection-state=CONNECTED]")
+    expect(connected).to_have_count(0)
     with serve(port=int(first.url.rpartition(":")[2])):
-        expect(visitor.page.locator("[data-test-connection-state=CONNECTED]")).to_have_count(1)
+        expect(connected).to_have_count(1)
+        visitor.settle()
         visitor.press("L1")
         visitor.sees(re.compile("Your drawing.*Prediction: 4.*L1"))
