@@ -95,6 +95,8 @@ def speed(datasets: list[Dataset]) -> None:
     photo = Image.fromarray((np.asarray(page.resize((4000, 3000))) + grain).astype(np.uint8))
     timed = {"Drawing": desks.on_the_pad([smooth(stroke) for stroke in PATHS[7]], 180, 10)}
     timed["12-megapixel JPEG"] = handwriting.saved(photo, "JPEG")
+    for data in datasets:
+        classify_digit(example(7), data)  # the features are computed once
     for title, picture in timed.items():
         row(title, *(ms(best_of(partial(classify_digit, picture, data))) for data in datasets))
 

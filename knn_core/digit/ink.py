@@ -35,13 +35,15 @@ class Ink(NamedTuple):
 def drawn_ink(picture: Image.Image) -> Ink | None:
     """In a drawing, the ink is whatever differs from the flat background. None for a photo."""
     background = Image.new("RGB", picture.size, picture.getpixel((0, 0)))
-    red, green, blue = map(np.asarray, ImageChops.difference(picture, background).split())
-    ink = np.maximum(np.maximum(red, green), blue)
-    if rim(ink).any() or windows.smallest(ink, int(BROADEST * max(ink.shape))).any():
+    difference = ImageChops.difference(picture, background)
+    left, top, right, bottom = difference.getbbox() or (0, 0, 0, 0)
+    if min(left, top, picture.width - right, picture.height - bottom) == 0:
         return None
-    marked = ink > 0
-    height, width = marked.any(axis=1).sum(), marked.any(axis=0).sum()
-    if marked.sum() > 0.9 * height * width and 2 * width > height:  # a small note
+    box = difference.crop((left - 1, top - 1, right + 1, bottom + 1))
+    red, green, blue = map(np.asarray, box.split())
+    ink = np.maximum(np.maximum(red, green), blue)
+    is_note = np.count_nonzero(ink) > 0.9 * ink.size and 2 * box.width > box.height
+    if is_note or windows.smallest(ink, int(BROADEST * max(picture.size))).any():
         return None
     amount = ink * np.float32(1 / 255)
     return Ink(amount, max(FAINTEST, float(amount.max()) / 3), np.ones(ink.shape, bool))

@@ -13,6 +13,8 @@ from knn_core.digit.isolate import isolate_digit
 from knn_core.digit.rules import without_rules
 from knn_core.digit.sheet import find_sheet, without_margin
 
+SHOWN_SIDE = 256  # at most, of the original among the steps
+
 
 class Prepared(NamedTuple):
     row: np.ndarray
@@ -21,7 +23,8 @@ class Prepared(NamedTuple):
 
 def prepare_picture(picture: Image.Image, look: Look, clean: bool = True) -> Prepared:
     """A digit is cleaned and redrawn. Any other picture, or with `clean` off, is only resized."""
-    steps = {"Original": np.asarray(picture) * np.float32(1 / 255)}
+    shown = picture.reduce(max(picture.size) // SHOWN_SIDE + 1)
+    steps = {"Original": np.asarray(shown) * np.float32(1 / 255)}
     if not (clean and look.digit_style) or _is_dataset_image(picture, look):
         return Prepared(_resized(picture, look), steps)
 
