@@ -115,7 +115,9 @@ async def beside(server: Server, title: str, load: Callable[[], Awaitable[str]])
 
 
 def served(phones: list[Phone]) -> str:
-    return f"{sum(bool(phone.scene()) for phone in phones)} of {len(phones)} served"
+    unserved = [phone for phone in phones if not phone.scene()]
+    reasons = {getattr(phone.elements[-1], "body", "") for phone in unserved}
+    return " ".join([f"{len(phones) - len(unserved)} of {len(phones)} served", *reasons])
 
 
 async def visit_all(server: Server, paths: list[str]) -> str:

@@ -17,7 +17,7 @@ from websockets.asyncio.client import ClientConnection, connect
 class Phone:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self.url, self.socket, self.path, self.session = url, socket, "/", ""
-        self.elements: list[Any] = []
+        self.page, self.elements = "", list[Any]()
 
     @staticmethod
     async def connect(url: str) -> "Phone":
@@ -27,9 +27,10 @@ class Phone:
 
     async def open(self, path: str, *changed: WidgetState) -> float:
         """The seconds until the page has run to its end."""
-        self.path, self.elements, start = path, [], time.perf_counter()
-        request = BackMsg()
+        request, start = BackMsg(), time.perf_counter()
         rerun = request.rerun_script
+        rerun.page_script_hash = self.page if path == self.path else ""
+        self.path, self.elements = path, []
         rerun.page_name, _, rerun.query_string = path[1:].partition("?")
         rerun.widget_states.widgets.extend(changed)
         await self.socket.send(request.SerializeToString())
@@ -37,6 +38,8 @@ class Phone:
             reply = await self._receive()
             if reply.HasField("new_session"):
                 self.session = reply.new_session.initialize.session_id
+            elif reply.HasField("navigation"):
+                self.page = reply.navigation.page_script_hash
             elif kind := reply.delta.new_element.WhichOneof("type"):
                 self.elements.append(getattr(reply.delta.new_element, kind))
             elif reply.HasField("script_finished") and not reply.script_finished:

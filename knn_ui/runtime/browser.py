@@ -31,7 +31,11 @@ def mount(name: str, key: str, data: Any = None, **handlers: Callable[[Any], Non
     """
 
     def callback(event: str) -> Callable[[], None]:
-        return lambda: handlers[event](st.session_state[key][event])
+        def call() -> None:
+            if key in st.session_state:  # it is not once the visitor has gone on to another page
+                handlers[event](st.session_state[key][event])
+
+        return call
 
     callbacks = {f"on_{event}_change": callback(event) for event in handlers}
     return _component(name)(key=key, data=data, **callbacks)
