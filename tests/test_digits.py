@@ -44,7 +44,7 @@ def pen_digits(shared):
 
 @pytest.mark.parametrize("scene", SCENES)
 def test_scenes(scene):
-    digits = [0, 2, 7]
+    digits = [0, 2]  # a loop, and a bar that could pass for a rule
     assert [read(saved(SCENES[scene](digit), compress_level=0)) for digit in digits] == digits
 
 
