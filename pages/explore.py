@@ -1,5 +1,7 @@
 """Images, counts and means per class; for a table, a scatter plot."""
 
+from functools import partial
+
 import streamlit as st
 
 from knn_core.teaching.recipes import ours, scikit
@@ -22,7 +24,7 @@ with frame.beside_title(), st.container(horizontal=True, vertical_alignment="bot
         st.button(
             "Reshuffle",
             icon=":material/shuffle:",
-            on_click=lambda: link.change(shuffle=shuffle + 1),
+            on_click=partial(link.change, shuffle=shuffle + 1),
         )
     else:
         names = dict(enumerate([*table_rows.column_names(source), source.target_name]))

@@ -32,7 +32,7 @@ with st.container(horizontal=True, vertical_alignment="center", key="options"):
     another.button(
         "Another query",
         icon=":material/refresh:",
-        on_click=lambda: link.change(row=suggested[after % len(suggested)]),
+        on_click=partial(link.change, row=suggested[after % len(suggested)]),
     )
     compares = can_compare and widgets.toggle("Compare features", "by_features")
     pretrained = model.offer(run) if compares else None

@@ -7,7 +7,7 @@ import streamlit as st
 
 from knn_core.knn.distances import METRICS
 from knn_core.progress import Progress
-from knn_ui.runtime import jobs, link
+from knn_ui.runtime import browser, jobs, link
 from knn_ui.runtime.link import Number
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import text
@@ -81,14 +81,12 @@ def weights() -> str:
 def download(
     label: str, file_name: str, columns: Callable[[Progress], Mapping[str, Any]], cost: Cost
 ) -> None:
-    """A CSV file, which is computed only on a click."""
-
-    def content() -> bytes:
-        return jobs.run(object(), lambda progress: text.as_csv(columns(progress)), cost)
-
-    st.download_button(
-        label, content, file_name, "text/csv", on_click="ignore", icon=":material/download:"
-    )
+    """A CSV file, made on a click. Streamlit's own button would hold on to the data until then."""
+    if st.button(label, f"download {label}", icon=":material/download:"):
+        watch = jobs.bar("Making the file", slot := st.empty())
+        content = jobs.run(object(), lambda progress: text.as_csv(columns(progress)), cost, watch)
+        with slot:
+            browser.save(content, file_name, "text/csv")
 
 
 def _tie(

@@ -3,6 +3,7 @@
 import gzip
 import hashlib
 import mimetypes
+import time
 from collections.abc import Callable
 from functools import cache
 from importlib.resources import files
@@ -39,6 +40,13 @@ def mount(name: str, key: str, data: Any = None, **handlers: Callable[[Any], Non
 
     callbacks = {f"on_{event}_change": callback(event) for event in handlers}
     return _component(name)(key=key, data=data, **callbacks)
+
+
+def save(content: bytes, name: str, media_type: str) -> None:
+    """Have the browser download a file. Streamlit drops it soon after the page's next run."""
+    media = st.runtime.get_instance().media_file_mgr
+    address = media.add(content, media_type, name, name, is_for_static_download=True)
+    mount("download", "download", {"address": address, "name": name, "turn": time.time()})
 
 
 def route() -> Route:
