@@ -8,14 +8,16 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
-from knn_ui.runtime import browser, link, visitors
+from knn_ui.runtime import browser, link, turns, visitors
 from knn_ui.views import colours, text
 
 PACKAGE = Path(__file__).parent
 APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout
-STYLE = colours.LABEL_STYLE + "".join(
-    path.read_text("utf-8") for path in sorted(browser.WEB.glob("*.css"))
-)
+SHEETS = [
+    colours.LABEL_STYLE,
+    *(path.read_text("utf-8") for path in sorted(browser.WEB.glob("*.css"))),
+]
+STYLE = " ".join(SHEETS).replace("\n", " ")  # in one line, which Streamlit need not dedent each run
 PAGES = {  # address: title, the question that it answers
     "home": ("Home", "What does kNN do?"),
     "explore": ("Explore", "What is in the data?"),
@@ -33,6 +35,11 @@ _beside_title: ContextVar[DeltaGenerator] = ContextVar("the place beside the tit
 
 def draw_page() -> None:
     """Streamlit calls this for every run of every visitor."""
+    with turns.taking():
+        _draw_page()
+
+
+def _draw_page() -> None:
     pages = [
         st.Page(script(address), title=title, default=address == "home")
         for address, (title, _) in PAGES.items()

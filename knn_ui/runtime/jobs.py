@@ -11,13 +11,14 @@ from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knn_core.memo import Memo
 from knn_core.progress import Progress
-from knn_ui.runtime import memory, visitors
+from knn_ui.runtime import memory, turns, visitors
 from knn_ui.runtime.scheduler import Abandoned, Cost, Job, Scheduler
 from knn_ui.runtime.store import EVERYONE, STORE, holding
 
 Result = TypeVar("Result")
 Watch = Callable[[Job], None]
 LIGHT = Cost()
+BRIEF_SECONDS = 0.05  # a page keeps its turn for such a job, which would only compete with the next
 POLL_SECONDS = 0.3
 QUEUE_POLL_SECONDS = 1  # far back in the queue: hundreds who wait must not take the server's time
 LONG_SECONDS = 5  # from here on, the time left is worth saying
@@ -107,14 +108,21 @@ def status(label: str, job: Job) -> str:
 def _wait_for(job: Job, watch: Watch | None) -> Any:
     job.waiters.add(waiter := object())
     try:
-        pause = POLL_SECONDS
-        while not wait([job.future], pause).done:
-            if get_script_run_ctx(suppress_warning=True):
-                st.session_state.get("visitor")  # here Streamlit ends a run that is not wanted
-            if watch:
-                watch(job)
-            pause = QUEUE_POLL_SECONDS if SCHEDULER.place(job) > 3 else POLL_SECONDS
+        is_brief = job.started and job.cost.seconds < BRIEF_SECONDS
+        if not (is_brief and wait([job.future], BRIEF_SECONDS).done):
+            with turns.giving_way():
+                _keep_watch(job, watch)
         return job.future.result()
     finally:
         job.last_wanted = time.monotonic()
         job.waiters.discard(waiter)
+
+
+def _keep_watch(job: Job, watch: Watch | None) -> None:
+    pause = POLL_SECONDS
+    while not wait([job.future], pause).done:
+        if get_script_run_ctx(suppress_warning=True):
+            st.session_state.get("visitor")  # here Streamlit ends a run that is not wanted
+        if watch:
+            watch(job)
+        pause = QUEUE_POLL_SECONDS if SCHEDULER.place(job) > 3 else POLL_SECONDS
