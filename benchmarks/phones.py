@@ -87,6 +87,6 @@ class Phone:
         with requests.Session() as web:
             web.trust_env = False
             web.get(f"{self.url}/_stcore/health")
-            headers = {"X-Xsrftoken": web.cookies["_streamlit_xsrf"]}
+            headers = {"X-Xsrftoken": web.cookies["_streamlit_xsrf"] or ""}
             reply = web.put(self.url + path, files={"file": (name, content)}, headers=headers)
             reply.raise_for_status()

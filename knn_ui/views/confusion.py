@@ -43,8 +43,12 @@ def matrix(
     for true, said in np.ndindex(size, size):
         setting = f"cell={classes[true] * total + classes[said]}&amp;item="
         square = f'x="{said}.03" y="{true}.03" width=".94" height=".94"'
+        by_k = counts[:, true, said]
+        if by_k.any():  # the keyboard stops only at these
+            name = f"{data.class_names[classes[true]]} as {data.class_names[classes[said]]}"
+            square += f' tabindex="0" role="button" aria-label="{escape(name)}"'
         cells.append(f'<rect class="hover" data-set="{setting}" {square} fill="#88888814"/>')
-        if (by_k := counts[:, true, said]).any():
+        if by_k.any():
             changes = [(int(i) + 1, content(true, said, by_k[i])) for i in changes_of(by_k)]
             numbers.append(f"<g {scene.changing(changes)}></g>")
     true, said = np.searchsorted(classes, cell)
@@ -83,7 +87,7 @@ def behind(
     cards = [_turn("←", start - PER_PAGE)] if start else []
     for i in np.sort(np.argsort(away, kind="stable")[: min(MOST_CARDS, np.isfinite(away).sum())]):
         name = escape(data.row_title(rows[i], test=True) or f"Test row {rows[i]}")
-        content = f'<u title="{name}">{rows[i]}</u>'
+        content = f'<u title="{name}">{_row_number(data, rows[i])}</u>'
         if data.image_shape:
             content = markup.example(data, rows[i], f"Test row {rows[i]}", test=True, among=200)
         shown = scene.live(["card" if on else "beyond" for on in on_page[i]], "class")
@@ -92,6 +96,13 @@ def behind(
     if start + PER_PAGE < inside[:, k - 1].sum():
         cards.append(_turn("→", start + PER_PAGE))
     return f'<p class="lead" {title}></p><div class="strip">{"".join(cards)}</div>'
+
+
+def _row_number(data: Dataset, row: int) -> object:
+    """As the user's file has it, if the test row is from one."""
+    if data.records and data.records.cells is not None:
+        return escape(str(data.records.cells.index[data.origin(row, test=True)]))
+    return row
 
 
 def _turn(arrow: str, item: int) -> str:

@@ -81,7 +81,7 @@ def _images(chart: Chart, data: Dataset, points: np.ndarray, sample: np.ndarray)
         square = 'x="-0.7em" y="-0.7em" width="1.4em" height="1.4em"'
         marks.append(
             f'<svg {chart.place(*points[point])} overflow="visible" data-set="point={point}" '
-            f'data-trace="{escape(name)}"><rect {square} stroke="{colour}" stroke-width="4" opacity="0.8"/>'
+            f'data-trace="{escape(name)}"><rect {square} stroke="{colour}" stroke-width="4"/>'
             f'<image {square} href="{source}"/></svg>'
         )
     return marks

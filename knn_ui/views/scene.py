@@ -70,5 +70,5 @@ def changes_of(*columns: np.ndarray) -> np.ndarray:
 
 def _plain(value: np.ndarray | np.generic) -> Any:
     if value.dtype.kind == "f" and not np.isfinite(value).all():
-        return np.where(np.isfinite(value), value.astype(object), None).tolist()
+        return np.ma.masked_invalid(value).tolist()  # JSON has no NaN, so this gives None
     return value.tolist()

@@ -39,6 +39,9 @@ export async function draw(stage, scene, { k, send = () => {}, script, plotly })
     if (set) send("follow", set);
     if (event) send("event", event);
   };
+  stage.onkeydown = (event) => {
+    if (event.target instanceof SVGElement && ["Enter", " "].includes(event.key)) stage.onclick(event);
+  };
   show(k());
   return { show, drawCharts };
 }
