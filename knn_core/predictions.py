@@ -87,7 +87,7 @@ def read_queries(
         is_one_row = not any(pd.api.types.is_list_like(v) for v in dict(source).values())
         source = pd.DataFrame([dict(source)] if is_one_row else source)
     elif isinstance(source, list | np.ndarray):
-        is_one_row = len(source) and np.isscalar(source[0])
+        is_one_row = len(source) > 0 and np.isscalar(source[0])
         source = pd.DataFrame([source] if is_one_row else source)
         if isinstance(source.columns, pd.RangeIndex) and source.shape[1] == len(records.columns):
             source.columns = [column.name for column in records.columns]
@@ -99,7 +99,7 @@ def search(run: Experiment, queries: Queries, k: int, progress: Progress = silen
     if X is None:
         rows = np.arange(count(queries))
         limits.check_shape(len(rows), data.X_train.shape[1])
-        X = _encoding(data, records).encode(records.columns, rows)
+        X = _encoding(data).encode(records.columns, rows)
         if data.image_shape:
             if not are_bytes(X.round()):
                 raise InputError("Pixels must be from 0 to 255. Check the new rows' values.")
@@ -133,13 +133,10 @@ def table_records(data: Dataset) -> Records:
     return Records(cells=pd.DataFrame(columns=names), columns=columns)
 
 
-def _encoding(data: Dataset, new: Records) -> Encoding:
+def _encoding(data: Dataset) -> Encoding:
     """Gaps in new rows are filled from the training rows, even if those had none."""
-    if data.encoding:
-        return data.encoding
-    has_gaps = any(np.isnan(column.values).any() for column in new.columns)
     columns = [Column("", values) for values in data.X_train.T]
-    return Encoding(columns, np.arange(len(data.X_train) if has_gaps else 1))
+    return data.encoding or Encoding(columns, np.arange(len(data.X_train)))
 
 
 def is_pictures(source: Any) -> bool:

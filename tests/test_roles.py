@@ -42,6 +42,7 @@ DOUBTS = [
     (table(Sales=float, Price=float, Urban=YES_NO, US=YES_NO), "Sales"),
     (table(a=float, house_value=float, coast=WORDS), "house_value"),
     (table(a=float, b=float, c=float), "c"),
+    (table(a=float, quality=["good", "fair", "bad"], red=YES_NO), "red"),
     (table(False, party=["d", "r"], a=YES_NO, b=YES_NO), "column 1"),
     (table(False, sex=list("MFI"), a=float, rings=range(1, 30)), "column 1"),
 ]
@@ -57,6 +58,29 @@ def test_doubt_is_a_question_with_the_likeliest_first(text, likeliest):
     with pytest.raises(Question, match=f"Likeliest first: {likeliest}, "):
         read(text)
     assert read(text, likeliest).target_name == likeliest
+
+
+@pytest.mark.parametrize("header", [False, True])
+@pytest.mark.parametrize("gap", ["", "?", "NA"])
+@pytest.mark.parametrize("first, last", [(float, float), (float, WORDS), (YES_NO, float)])
+def test_an_empty_last_column_does_not_make_another_the_target(header, gap, first, last):
+    columns = {"a": first, "b": float, "c": float, "d": last}
+    assert read(table(False, **columns)).target_name in ("column 1", "column 4")
+    with pytest.raises(Question, match="The last column is empty"):
+        read(table(header, **columns, won=[gap]))
+
+
+def test_a_telling_name_needs_no_last_column():
+    assert read(table(a=float, species=WORDS, remarks=[""])).target_name == "species"
+
+
+@pytest.mark.parametrize("left", [[0, 1], YES_NO])
+@pytest.mark.parametrize("names", [("sales", "salary"), ("team", "pay")])
+def test_a_yes_or_no_rivals_the_last_of_several_categories(left, names):
+    categories = dict(zip(names, (list("abcdefgh"), ["low", "medium", "high"]), strict=True))
+    with pytest.raises(Question) as question:
+        read(table(hours=float, left=left, years=float, **categories))
+    assert "left" in question.value.choices[:2]
 
 
 def test_classes_or_an_amount():

@@ -20,16 +20,16 @@ class Rule:
 
     def __init__(self, column: Column, rows: np.ndarray, like: "Rule | None") -> None:
         self._column, self._rows = column, rows
-        self.seen = np.flatnonzero(self._counts()) if column.categories else None
+        self.seen: list[int] = []  # the categories of these rows; none in a column of numbers
+        if column.categories:
+            self.seen = np.flatnonzero(self._counts()).tolist()
         # The categories that get a column of 0 and 1.
-        self.listed: np.ndarray | None = self.seen
-        if like and like.listed is not None and self.seen is not None:
-            self.listed = np.union1d(like.listed, self.seen)
+        self.listed: list[int] = sorted({*self.seen, *like.listed}) if like else self.seen
 
     @cached_property
     def fill(self) -> float:
         """Their median or, of categories, their commonest."""
-        return float(np.median(self._known()) if self.seen is None else self._counts().argmax())
+        return float(self._counts().argmax() if self.seen else np.median(self._known()))
 
     def _known(self) -> np.ndarray:
         values = self._column.values[self._rows]
@@ -56,16 +56,12 @@ class Encoding:
         self.feature_names: list[str] = []
         sources: list[int] = []
         for number, (column, rule) in enumerate(zip(columns, self.rules, strict=True)):
-            if rule.listed is None:
-                names = [column.name]
-            else:
-                names = [
-                    f"{column.name} = {column.categories[code]}" for code in rule.listed.tolist()
-                ]
+            names = [f"{column.name} = {column.categories[code]}" for code in rule.listed]
+            names = names or [column.name]
             self.feature_names += names
             sources += [number] * len(names)
         self.sources = np.array(sources)  # per feature, the column that it came from
-        self.is_one_hot = np.array([rule.seen is not None for rule in self.rules])[self.sources]
+        self.is_one_hot = np.array([bool(rule.seen) for rule in self.rules])[self.sources]
 
     def encode(self, columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
         X = np.zeros((len(rows), len(self.sources)))
@@ -76,12 +72,12 @@ class Encoding:
                 values = column.values[rows[start : start + BLOCK_ROWS]]
                 if (gaps := np.isnan(values)).any():
                     values[gaps] = rule.fill
-                if rule.seen is None or rule.listed is None:
-                    block[:, first] = values
+                if rule.seen:
+                    # A listed category that the training rows lack matches nothing.
+                    codes = np.where(np.isin(rule.listed, rule.seen), rule.listed, np.nan)
+                    block[:, first : first + len(codes)] = values[:, None] == codes
                 else:
-                    places = np.searchsorted(rule.seen[:-1], values)
-                    features = first + np.searchsorted(rule.listed, rule.seen)[places]
-                    block[np.arange(len(block)), features] = rule.seen[places] == values
+                    block[:, first] = values
         return X
 
 

@@ -1,5 +1,6 @@
 """One column of a table, seen as numbers or as text."""
 
+import math
 import re
 import unicodedata
 from collections.abc import Collection
@@ -10,6 +11,8 @@ import pandas as pd
 
 from knn_core.data.own.text import tidy
 
+FEW = 12  # so many different numbers, as with months, may well be the codes of classes
+MOST_SLIPS = 0.05  # of a column's cells; more different words than this are no typing errors
 GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 # Among numbers these mark a gap too. Among words they may be a category, as "None" often is.
 NUMBER_GAPS = [*GAPS, "na", "None", "none", "-", "--", ".", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"]
@@ -43,7 +46,7 @@ def any_number(cell: object, decimal: str = ".") -> float:
     if isinstance(cell, int | float | np.number) and not isinstance(cell, bool):
         return float(cell)
     value = number(str(cell), decimal)
-    return value if value == value else number(str(cell), OTHER_MARK[decimal])
+    return number(str(cell), OTHER_MARK[decimal]) if math.isnan(value) else value
 
 
 class Cells:
@@ -66,11 +69,10 @@ class Cells:
     @cached_property
     def _distinct_numbers(self) -> np.ndarray:
         values = self._distinct[1]
-        filled = (str(value).strip() for value in values if str(value).strip() not in NUMBER_GAPS)
-        if (found := WITH_UNIT.fullmatch(next(filled, ""))) and all(
-            text.endswith(found[1]) for text in filled
-        ):
-            values = [str(value).strip().removesuffix(found[1]).strip() for value in values]
+        filled = [text for value in values if (text := str(value).strip()) not in NUMBER_GAPS]
+        unit = WITH_UNIT.fullmatch(filled[0]) if filled else None
+        if unit and all(text.endswith(unit[1]) for text in filled):
+            values = [str(value).strip().removesuffix(unit[1]).strip() for value in values]
         return np.array([any_number(value, self.decimal) for value in values])
 
     @property
@@ -107,7 +109,9 @@ class Cells:
         gaps = set(GAPS if has_words else NUMBER_GAPS) - set(known)
         if has_words and not known and all(re.fullmatch("[A-Z]{2}|", name) for name in names):
             gaps.remove("NA")  # beside EU and SA, it is North America
-        kinds = sorted(set(names) - gaps, key=None if has_words else self._by_size)
+        kinds = sorted(set(names) - gaps)
+        if not has_words:
+            kinds.sort(key=lambda name: any_number(name, self.decimal))
         place = {kind: position for position, kind in enumerate(kinds)}
         return pd.Categorical.from_codes(np.array([place.get(n, -1) for n in names])[codes], kinds)
 
@@ -118,5 +122,13 @@ class Cells:
             return np.unique(self.known, return_counts=True)[1]
         return np.bincount(self.text.codes[self.text.codes >= 0])
 
-    def _by_size(self, name: str) -> tuple[float, str]:
-        return any_number(name, self.decimal), name
+
+def is_numeric(column: Cells) -> bool:
+    """Whether its words, if any, are slips among numbers, which will be pointed out."""
+    if not column.is_word.any():
+        return True
+    slips = column.series[column.is_word]
+    if len(slips) > 1 and len(column.counts) <= FEW:  # such as 1, 2 and "3 or more"
+        return False
+    most = max(2, MOST_SLIPS * len(column.series))
+    return len(slips) < len(column.known) and len(set(slips)) <= most

@@ -1,5 +1,6 @@
 """Rows with their labels, whichever kind of file they came from, and the dataset made of them."""
 
+import math
 from dataclasses import dataclass, field, replace
 from typing import Literal
 
@@ -16,6 +17,7 @@ from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 
 TEST_SHARE = 0.25
+FEWEST_PIXELS = 64  # 8 by 8; a table of 16 or 49 measurements is no image
 
 
 @dataclass(frozen=True, eq=False)
@@ -110,8 +112,12 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
 
 def square_shape(X: np.ndarray) -> tuple[int, int] | None:
     """The images' shape, if the rows could be the pixels of square grey images."""
-    side = round(X.shape[1] ** 0.5)
-    return (side, side) if side >= 8 and side**2 == X.shape[1] and are_bytes(X) else None
+    side = math.isqrt(X.shape[1])
+    return (side, side) if is_square(X.shape[1]) and are_bytes(X) else None
+
+
+def is_square(pixels: int) -> bool:
+    return pixels >= FEWEST_PIXELS and math.isqrt(pixels) ** 2 == pixels
 
 
 def are_bytes(values: np.ndarray) -> bool:

@@ -8,7 +8,8 @@ import pandas as pd
 from knn_core.data.own.cells import Cells, any_number
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|(?P<mean>mean|average))\W*", re.IGNORECASE)
-MOST_ROWS = 10
+MOST_ROWS = 10  # a longer run of such rows is data
+ROUNDING = 0.02  # how far a mean that was typed in may be from the exact one
 
 
 def without_footer(cells: pd.DataFrame, decimal: str, notes: list[str]) -> pd.DataFrame:
@@ -28,6 +29,6 @@ def _reason(last: pd.Series, rest: pd.DataFrame, decimal: str) -> str:
     for found in filter(None, (SUMMARY.fullmatch(str(word).strip()) for word in new)):
         means = [pd.Series(Cells(rest[name], decimal).numbers).mean() for name in last.index]
         # Without a mean beside it, "average" is a class, as between "good" and "poor".
-        if not found["mean"] or np.isclose(numbers, means, rtol=0.02).any():
+        if not found["mean"] or np.isclose(numbers, means, rtol=ROUNDING).any():
             return f"“{found[0]}” sums up the others"
     return ""

@@ -1,6 +1,5 @@
 """A table's rows with their labels, on the way to a dataset."""
 
-import math
 import re
 from collections.abc import Iterable, Sequence
 from typing import NamedTuple
@@ -10,13 +9,14 @@ import pandas as pd
 
 from knn_core.data.own import values
 from knn_core.data.own.cells import Cells
-from knn_core.data.own.examples import Examples, are_bytes, square_shape
+from knn_core.data.own.examples import Examples, are_bytes, is_square, square_shape
 from knn_core.data.own.sheet import Sheet
-from knn_core.data.own.text import folded, listed
+from knn_core.data.own.text import listed
 from knn_core.data.own.values import numbers_of
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 
+COMMON = 0.2  # labels are seldom missing from so large a share of the rows
 PIXEL_NAME = re.compile(r"(column |pixel|pix|px|p)?[ _]?\d+([x_]\d+)?", re.IGNORECASE)
 
 
@@ -30,8 +30,7 @@ class Labelled(NamedTuple):
         """A test file without the target, as Kaggle's are, is kept for predicting."""
         tested, targets = values.matched(self.records, sheet), self.records.targets
         notes += [f"Test file: {note}" for note in sheet.notes]
-        own = {folded(name): column for name, column in sheet.columns.items()}
-        parts = [own[folded(name)] for name in targets if folded(name) in own]
+        parts = [column for name in targets if (column := sheet.find(name))]
         if len(parts) < len(targets) or not len(parts[0].counts):
             notes.append(
                 f"The test file has no “{targets[0]}”, so it can be predicted but not scored. "
@@ -62,12 +61,9 @@ class Labelled(NamedTuple):
     def examples(self, target: str, notes: list[str]) -> Examples:
         records, labels, is_test, unlabelled = self
         X, shape = np.empty((len(labels), 0)), None
-        numbers = {
-            column.name: column.values for column in records.columns if not column.categories
-        }
-        if len(numbers) == len(records.columns) and are_pixels(list(numbers), numbers.values()):
-            pixels = np.stack(list(numbers.values()), dtype=np.uint8, casting="unsafe")
-            X = np.ascontiguousarray(pixels.T)
+        names, pixels, categories = zip(*records.columns, strict=True)
+        if not any(categories) and are_pixels(names, pixels):
+            X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
             shape = square_shape(X)
         y = labels.to_numpy() if labels.dtype.kind == "f" else labels.array
         return Examples(X, y, is_test, shape, [], target, notes, records, unlabelled)
@@ -90,7 +86,7 @@ def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.
     labels = pd.Series(column.text)
     if column.is_word.any() and "NA" not in column.text.categories:
         is_na = (column.series == "NA").to_numpy(bool, na_value=False)
-        if is_na.sum() >= max(column.counts.min(), len(is_na) / 5):
+        if is_na.sum() >= max(column.counts.min(), COMMON * len(is_na)):
             notes.append(f"“NA” is so common in “{column.name}” that it counts as a class.")
             labels = labels.astype(object).mask(is_na, "NA").astype("category")
     return labels
@@ -98,8 +94,8 @@ def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.
 
 def are_pixels(names: Sequence[str], columns: Iterable[np.ndarray]) -> bool:
     """Whether 64, 784, … unnamed or numbered columns all hold bytes."""
-    is_square = len(names) >= 64 and math.isqrt(len(names)) ** 2 == len(names)
-    return is_square and all(map(PIXEL_NAME.fullmatch, names)) and all(map(are_bytes, columns))
+    are_named_so = is_square(len(names)) and all(map(PIXEL_NAME.fullmatch, names))
+    return are_named_so and all(map(are_bytes, columns))
 
 
 def _joined(labels: pd.Series, like: pd.Series) -> pd.Series:

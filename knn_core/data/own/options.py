@@ -2,9 +2,9 @@
 
 import csv
 import re
-from collections import Counter
 from collections.abc import Collection
-from itertools import pairwise
+from itertools import pairwise, zip_longest
+from statistics import median, mode
 from typing import NamedTuple
 
 import numpy as np
@@ -16,8 +16,8 @@ from knn_core.errors import InputError
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
 DECIMALS = {".": "point", ",": "comma"}
-SEEN_COLUMNS = 40  # the first and last of a wide table say enough about its layout
-RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[\s;,|]+[-+]?\.?\d")
+SHORT_TABLE = 5  # in so few rows, one that counts up may be chance
+RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[\s;,|]+[-+]?\.?\d")  # two numbers in one cell
 COMMENT = re.compile(r"[#%](?![A-Z\d])")  # but not #N/A or #12
 Head = list[list[str]]
 
@@ -43,13 +43,19 @@ def split(lines: list[str], separator: str, quote: str = '"') -> Head:
 
 
 def usual_width(head: Head) -> int:
-    """How many cells most rows have, down where titles and comments have ended."""
-    widths = [len(row) for row in head if any(row)] or [0]
-    return Counter(widths[len(widths) // 2 :]).most_common(1)[0][0]
+    """How many cells most rows have."""
+    return mode(_lower_half([len(row) for row in head if any(row)] or [0]))
 
 
-def propose_separator(lines: list[str]) -> str:
+def _lower_half(rows: list[int]) -> list[int]:
+    """Down there, titles and comments have ended."""
+    return rows[len(rows) // 2 :]
+
+
+def propose_separator(lines: list[str], known: Collection[str]) -> str:
     """The one that cuts most rows into the same number of cells, with one value in each."""
+    if lines and lines[0].strip('"\n ') in known:
+        return "\t"  # the file is that one column, and needs no cutting
 
     def is_clean(cell: str) -> bool:
         return not RUN_TOGETHER.match(cell) or not np.isnan(any_number(cell))
@@ -58,7 +64,7 @@ def propose_separator(lines: list[str]) -> str:
         head = split(lines, separator)
         width = usual_width(head)
         even = [row for row in head if len(row) == width > 1]
-        return sum(1 if all(map(is_clean, row[:SEEN_COLUMNS])) else 0.5 for row in even)
+        return sum(1 if all(map(is_clean, row)) else 0.5 for row in even)
 
     return max(SEPARATORS, key=fit)
 
@@ -94,46 +100,49 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
 
     Titles may stand above a header, and units below it. `known` are names that it may hold.
     """
-    half = SEEN_COLUMNS // 2
-    width = max(map(len, head))
-    seen = sorted({*range(min(half, width)), *range(max(0, usual_width(head) - half), width)})
-    rows = np.array([[row[i] if i < len(row) else "" for i in seen] for row in head], object)
-    values = np.array([[any_number(cell) for cell in row] for row in rows])
-    is_number, filled = ~np.isnan(values), (rows != "").sum(axis=1)
-    is_word = ~is_number & ~np.isin(rows, NUMBER_GAPS)
-    usual = np.median(filled[filled > 0][np.count_nonzero(filled) // 2 :])
-    full = np.flatnonzero(filled > usual / 2)  # a title or a remark fills few cells
-    later = full[len(full) // 2 :]
-    numeric = is_number[later].sum(axis=0) > is_word[later].sum(axis=0)
-    rising = [i for i in full if _counts_up(values[i][is_number[i]])]
-    names = {folded(name) for name in known}
-
-    enough = min(len(names), len(head[full[0]])) / 2
+    width = usual_width(head)
+    cells = np.array(list(zip_longest(*head, fillvalue="")), object).T
+    values = np.vectorize(any_number)(cells)
+    is_number = ~np.isnan(values)
+    is_word = ~is_number & ~np.isin(cells, NUMBER_GAPS)
+    filled = (cells != "").sum(axis=1).tolist()
+    half = median(_lower_half([count for count in filled if count])) / 2
+    full = [i for i, count in enumerate(filled) if count > half]  # a title fills few cells
+    numeric = is_number[_lower_half(full)].sum(axis=0) > is_word[_lower_half(full)].sum(axis=0)
+    numbers, words = is_number[:, numeric].sum(axis=1), is_word[:, numeric].sum(axis=1)
+    # Years, wavelengths and the column numbers of pandas count up, as no row of data does.
+    rising = [i for i in full if _counts_up(values[i])]
 
     def is_data(i: int) -> bool:
         if COMMENT.match(head[i][0]) and not COMMENT.match(head[full[-1]][0]):
             return False
-        if i == full[0] and sum(folded(cell) in names for cell in head[i]) > enough:
+        if i == full[0] and _holds(head[i], known):
             return False
-        if (
-            numeric.any()
-        ):  # years, wavelengths and the column numbers of pandas rise, as no row does
-            is_named = is_word[i][numeric].sum() >= is_number[i][numeric].sum()
-            is_alone = rising == [i] and i == full[0] and len(full) > 5
-            return not (is_named or is_alone or head[i][0].endswith(":"))
-        return i != full[0] or bool((rows[i + 1 :] == rows[i])[:, is_word[i]].any())
+        if not numeric.any():  # among words alone, a name is a word that its column lacks
+            return i != full[0] or bool((cells[i + 1 :] == cells[i])[:, is_word[i]].any())
+        if i == full[0] and len(full) > SHORT_TABLE and rising == [i]:
+            return False
+        return bool(numbers[i] > words[i]) and not head[i][0].endswith(":")
 
-    start = next((i for i in full.tolist() if is_data(i)), len(head))
-    above = [int(i) for i in full if i < start and len(set(head[i]) - {""}) > usual / 2]
-    as_wide = [i for i in above if abs(len(head[i]) - usual_width(head)) <= 1]
-    ranks = {i: (not COMMENT.match(head[i][0]), len(set(head[i]) - {""})) for i in above}
-    header = max(as_wide or above, key=ranks.__getitem__, default=-1)
+    start = next((i for i in full if is_data(i)), len(head))
+    different = {i: len(set(head[i]) - {""}) for i in range(start)}
+
+    def fit(i: int) -> tuple[bool, bool, int]:
+        return abs(len(head[i]) - width) <= 1, not COMMENT.match(head[i][0]), different[i]
+
+    header = max((i for i in different if different[i] > half), key=fit, default=-1)
     for i in range(header + 1, start):  # a row with many gaps is data too
-        fits = len(head[i]) == usual_width(head) and not is_word[i][numeric].any()
-        if fits and is_number[i][numeric].any():
+        if len(head[i]) == width and numbers[i] and not words[i]:
             return header + 1, i
     return header + 1, start
 
 
-def _counts_up(numbers: np.ndarray) -> bool:
+def _holds(row: list[str], names: Collection[str]) -> bool:
+    """Whether most of the row, or most of the names, are in both."""
+    shared = set(map(folded, row)) & set(map(folded, names))
+    return len(shared) > min(len(row), len(names)) / 2
+
+
+def _counts_up(values: np.ndarray) -> bool:
+    numbers = values[~np.isnan(values)]
     return len(numbers) > 2 and all(a < b and a.is_integer() for a, b in pairwise(numbers))

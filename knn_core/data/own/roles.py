@@ -1,18 +1,26 @@
 """What each column is for. These are proposals, which the user sees and can change."""
 
+import math
 import re
 from typing import NamedTuple
 
 import numpy as np
+import pandas as pd
 
-from knn_core.data.own.cells import Cells
-from knn_core.data.own.target import FEW, words
+from knn_core.data.own.cells import FEW, Cells, is_numeric
+from knn_core.data.own.target import has_classes
+from knn_core.data.own.text import words
 
 ROLES = ("target", "number", "category", "name", "left out")
+SERIALS = "row numbers or IDs"
 MOST_CATEGORIES = 100  # more different words than these are names or free text
+NEARLY_ALL = 0.9  # IDs may repeat a little, and a copy of the target may have some gaps
+DENSE = 1.25  # row numbers span at most this many times the rows: some may have been deleted
+SHORT_TABLE = 20  # in so few rows, 1, 2, 3, … may as well be the hours of study
 SERIAL_WORDS = ("no", "nr", "number", "nummer", "index", "idx", "row", "#")
-LONG_SERIAL = re.compile(r"([^aeiou]id|no|nr|number|nummer)$")  # as in userid, but not in paid
-NO_NAME = ("column 1", "unnamed: 0", "rownames", "row.names", "...1")  # what tools call row names
+SERIAL_ENDING = re.compile(r"([^aeiou]id|no|nr|number|nummer)$")  # as in userid, but not in paid
+LONG_WITH_NAME, LONG_WITHOUT = 10_000, 500_000  # numbers too long for a count, or for an income
+NO_NAME = ("column 1", "unnamed: 0", "rownames", "row.names", "...1", "#")  # above row names
 
 
 class Role(NamedTuple):
@@ -24,52 +32,43 @@ def propose_role(column: Cells, is_first: bool, has_header: bool) -> Role:
     counts = column.counts
     if len(counts) < 2:
         return Role("left out", "the same in every row" if len(counts) else "empty")
-    is_distinct = len(counts) > 0.9 * counts.sum()
+    is_distinct = len(counts) > NEARLY_ALL * counts.sum()
     if is_first and has_header and is_distinct and column.name.lower() in NO_NAME:
         return Role("name", "row names")
     if not is_numeric(column):
-        if len(counts) == counts.sum() or len(counts) > np.clip(
-            counts.sum() / 2, FEW, MOST_CATEGORIES
-        ):
+        most = min(MOST_CATEGORIES, max(FEW, counts.sum() / 2))
+        if len(counts) > most or counts.max() == 1:
             return Role("name", "too many different values for categories")
         return Role("category")
     if np.any(column.known != np.floor(column.known)):
         return Role("number")
     name = words(column.name)
-    if "id" in (name[0], name[-1]) or (is_first and name == ["#"]):
-        is_shared = len(counts) <= min(FEW, counts.sum() / 2)
-        return Role("category", "IDs that rows share") if is_shared else Role("name", "IDs")
-    if is_distinct and _is_serial(column, is_first):
-        return Role("name", "row numbers or IDs")
+    if "id" in (name[0], name[-1]):
+        return (
+            Role("category", "IDs that rows share") if has_classes(column) else Role("name", "IDs")
+        )
+    if is_distinct and (_is_long_serial(column) or _counts_rows(column, is_first)):
+        return Role("name", SERIALS)
     return Role("number")
 
 
-def is_numeric(column: Cells) -> bool:
-    """Whether its words, if any, are slips among numbers, which will be pointed out."""
-    slips = column.series[column.is_word] if column.is_word.any() else ()
-    if not len(slips):
-        return True
-    if len(slips) > 1 and len(column.counts) <= FEW:  # such as 1, 2 and "3 or more"
-        return False
-    return len(slips) < len(column.known) and len(set(slips)) <= max(2, len(column.series) / 20)
+def _is_long_serial(column: Cells) -> bool:
+    if column.name == "column 1":
+        return bool(np.median(column.known) >= LONG_WITHOUT)
+    is_named = SERIAL_ENDING.search(words(column.name)[-1])
+    return bool(is_named and np.median(column.known) >= LONG_WITH_NAME)
 
 
-def _is_serial(column: Cells, is_first: bool) -> bool:
-    """Whether distinct whole numbers count the rows, in any order, or are long serial numbers."""
-    values, word = column.known, words(column.name)[-1]
-    if np.median(values) >= 10_000 and LONG_SERIAL.search(word):
-        return True
-    if np.median(values) >= 500_000 and column.name == "column 1":
-        return True
-    if len(column.counts) < len(values):
+def _counts_rows(column: Cells, is_first: bool) -> bool:
+    """Whether whole numbers count the rows, in any order."""
+    values, name = column.known, words(column.name)
+    if column.counts.max() > 1:
         return False
-    is_dense = np.ptp(values) < 1.25 * column.rows
-    if word in SERIAL_WORDS:
-        return bool(is_dense or np.all(values[1:] > values[:-1]) or column.name.lower() == "index")
-    # Without a name, a short count may as well be the hours of study in a toy table.
-    return bool(
-        is_first and is_dense and values.min() <= 1 + column.rows / 100 and column.rows > 20
-    )
+    is_dense = np.ptp(values) < DENSE * column.rows
+    if name[-1] in SERIAL_WORDS:
+        return bool(is_dense or np.all(values[1:] > values[:-1]) or name == ["index"])
+    starts_at_one = values.min() <= 1 + column.rows / 100  # a sample may lack the very first
+    return bool(is_first and is_dense and starts_at_one and column.rows > SHORT_TABLE)
 
 
 def tells(column: Cells, target: Cells) -> bool:
@@ -77,19 +76,17 @@ def tells(column: Cells, target: Cells) -> bool:
     given, wanted = column.text.codes.astype(int), target.text.codes.astype(int)
     known = (given >= 0) & (wanted >= 0)
     pairs = np.unique(given[known] * len(target.text.categories) + wanted[known])
-    has_enough = np.count_nonzero(known) >= max(2 * len(pairs), 0.9 * np.count_nonzero(wanted >= 0))
-    return bool(has_enough and len(pairs) == len(np.unique(given[known])))
+    if known.sum() < max(2 * len(pairs), NEARLY_ALL * np.count_nonzero(wanted >= 0)):
+        return False  # values that seldom repeat agree by chance
+    return len(pairs) == len(np.unique(given[known]))
 
 
 def is_twin(column: Cells, target: Cells) -> bool:
     """Whether it is the target under another name: in other words, codes or units."""
-    is_akin = words(column.name)[0] == words(target.name)[0] != "column"
-    if len(column.counts) == len(target.counts) or (is_akin and column.is_word.any()):
-        if len(column.counts) <= column.counts.sum() / 2 and tells(column, target):
-            return True
-        x, y = column.numbers.astype(float), target.numbers.astype(float)
-        known = np.isfinite(x) & np.isfinite(y)
-        if np.count_nonzero(known) > FEW:
-            with np.errstate(all="ignore"):
-                return bool(abs(np.corrcoef(x[known], y[known])[0, 1]) > 1 - 1e-9)
-    return False
+    if len(column.counts) != len(target.counts):  # then it may divide the target's classes
+        is_akin = words(column.name)[0] == words(target.name)[0] != "column"
+        return is_akin and not is_numeric(column) and tells(column, target)
+    if tells(column, target):
+        return True
+    pairs = pd.DataFrame({"x": column.numbers, "y": target.numbers}, dtype=float)
+    return math.isclose(abs(pairs.corr(min_periods=FEW + 1).loc["x", "y"]), 1)

@@ -1,7 +1,9 @@
 """A file or a DataFrame as named columns of cells, with the file's own row numbers."""
 
+import io
 from collections.abc import Collection
 from functools import cached_property
+from itertools import zip_longest
 
 import pandas as pd
 
@@ -10,11 +12,15 @@ from knn_core.data.own import arff, delimited, limits, options
 from knn_core.data.own.cells import OTHER_MARK, Cells
 from knn_core.data.own.footer import without_footer
 from knn_core.data.own.options import Head, ReadOptions
-from knn_core.data.own.text import encoding_of, listed, tidy
+from knn_core.data.own.text import encoding_of, folded, listed, tidy
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP, read_workbook
 from knn_core.errors import InputError, check_choice, check_count
 from knn_core.progress import Progress, silent
 
+# The options are proposed from the head: this many rows, or fewer if they are long.
+HEAD_ROWS, FEWEST_HEAD_ROWS, HEAD_LETTERS = 200, 8, 20_000
+TOP_BYTES = 3_000_000  # enough for the head of the widest table, and for ARFF's remarks
+NO_ROWS = "The table has no rows of data. Add them and save it again."
 ORANGE_FLAGS = {"class": "target", "meta": "name", "ignore": "left out"}
 
 
@@ -36,6 +42,7 @@ class Sheet:
         self.declared: dict[str, str] = {}  # the roles that the file itself gives to columns
         self.notes: list[str] = []
         self.has_header = True
+        self.ends_empty = False  # whether the last column, which may be for labels, has no value
         if options.decimal is not None:
             check_choice("decimal mark", options.decimal, OTHER_MARK)
         if isinstance(source, pd.DataFrame):
@@ -48,16 +55,22 @@ class Sheet:
                 cells = self._from_text(content, progress)
             self.cells = without_footer(cells, self.options.decimal or ".", self.notes)
         if self.cells.empty:
-            raise InputError("The table has no rows of data. Add them and save it again.")
+            raise InputError(NO_ROWS)
+        self.ends_empty |= self.cells.iloc[:, -1].first_valid_index() is None
 
     @cached_property
     def columns(self) -> dict[str, Cells]:
         decimal = self.options.decimal or "."
         return {str(name): Cells(series, decimal) for name, series in self.cells.items()}
 
+    def find(self, name: str) -> Cells | None:
+        """The column of this name, in any letter case."""
+        alike = (column for own, column in self.columns.items() if folded(own) == folded(name))
+        return self.columns.get(name) or next(alike, None)
+
     def _from_frame(self, frame: pd.DataFrame) -> pd.DataFrame:
         limits.check_shape(*frame.shape)
-        cells = frame.set_axis(_unique([tidy(name) for name in frame.columns]), axis=1)
+        cells = frame.set_axis(_unique(frame.columns), axis=1)
         self.nominal = list(cells.select_dtypes("category"))
         return cells
 
@@ -66,14 +79,9 @@ class Sheet:
         if len(self.sheets) > 1 and not self.options.sheet:
             self.notes.append(f"Read the largest sheet, “{name}”, and left out the others.")
         self.options = self.options._replace(sheet=name)
-        head = [
-            ["" if cell is None else tidy(cell) for cell in row]
-            for row in rows[: delimited.HEAD_ROWS]
-        ]
+        head = [["" if cell is None else tidy(cell) for cell in row] for row in rows[:HEAD_ROWS]]
         names, start = self._header(head)
-        self._decimal(
-            {c for row in rows[start : delimited.HEAD_ROWS] for c in row if isinstance(c, str)}
-        )
+        self._decimal({c for row in rows[start:HEAD_ROWS] for c in row if isinstance(c, str)})
         cells = pd.DataFrame(rows[start:], range(start + 1, len(rows) + 1))
         return self._named(cells.dropna(how="all"), names)
 
@@ -83,11 +91,15 @@ class Sheet:
             raise InputError("This file is not a table that can be read. Save it as CSV or .xlsx.")
         if not self.options.encoding and not encoding.lower().startswith(("ascii", "utf")):
             self.notes.append(f"Read as {encoding}. If a name looks wrong, choose the encoding.")
+        if self.options.encoding or not encoding.lower().startswith(("ascii", "utf-8")):
+            try:
+                content = content.decode(encoding).encode()
+            except (LookupError, UnicodeError):
+                raise InputError(f"The file is not {encoding}. Choose another encoding.") from None
         self.options = self.options._replace(encoding=encoding)
-        content = delimited.as_utf8(content, encoding)
-        text = content[:3_000_000].decode(errors="replace").removeprefix("\ufeff")
+        text = content[:TOP_BYTES].decode("utf-8-sig", "replace")
         if header := arff.header_of(text):
-            lines = delimited.first_lines(text[len(header) :])
+            lines = _first_lines(text[len(header) :])
             names, self.nominal, how = arff.read_header(header, lines)
             if "class" not in map(str.lower, names):
                 self.declared[names[-1]] = "target"  # as in Weka
@@ -95,10 +107,8 @@ class Sheet:
             start, lines = header.count("\n"), [line for line in lines if line[0] != "%"]
             head = options.split(lines, ",", how["quotechar"])
         else:
-            lines = delimited.first_lines(text)
-            is_one_column = lines[:1] and lines[0].strip('"\n ') in self._known
-            separator = "\t" if is_one_column else options.propose_separator(lines)
-            separator = self.options.separator or separator
+            lines = _first_lines(text)
+            separator = self.options.separator or options.propose_separator(lines, self._known)
             self.options = self.options._replace(separator=separator)
             head = options.split(lines, separator)
             limits.check_shape(0, max(map(len, head), default=0))
@@ -111,7 +121,7 @@ class Sheet:
     def _header(self, head: Head) -> tuple[list[str], int]:
         """The names as the file has them, and how many rows stand above the data."""
         if not any(map(any, head)):
-            raise InputError("The table has no rows of data. Add them and save it again.")
+            raise InputError(NO_ROWS)
         row, start = options.propose_header(head, self._known)
         if self.options.header_row not in (None, row):
             chosen = check_count("The header row", self.options.header_row, 0, len(head), "0: none")
@@ -120,7 +130,7 @@ class Sheet:
         flags = head[row + 1] if 0 < row < len(head) - 1 else []
         if any(flags) and set(flags) <= {"", *ORANGE_FLAGS}:  # Orange: names, types, flags
             start = row + 2
-            for name, kind, flag in zip(names, head[row], flags + [""] * len(names), strict=False):
+            for name, kind, flag in zip_longest(names, head[row], flags, fillvalue=""):
                 if flag:
                     self.declared[tidy(name)] = ORANGE_FLAGS[flag]
                 if kind not in ("", "c", "continuous", "s", "string", "t", "time"):
@@ -152,12 +162,24 @@ class Sheet:
         kept = [
             bool(name) or cells[i].first_valid_index() is not None for i, name in enumerate(names)
         ]
-        return cells.set_axis(_unique([tidy(name) for name in names]), axis=1).loc[:, kept]
+        self.ends_empty = not self.has_header and not all(kept[-1:])  # that column is dropped here
+        return cells.set_axis(_unique(names), axis=1).loc[:, kept]
 
 
-def _unique(own: list[str]) -> list[str]:
+def _first_lines(text: str) -> list[str]:
+    lines: list[str] = []
+    letters = 0
+    for line in io.StringIO(text, newline=None):
+        if len(lines) == HEAD_ROWS or (letters > HEAD_LETTERS and len(lines) >= FEWEST_HEAD_ROWS):
+            break
+        lines.append(line)
+        letters += len(line)
+    return lines
+
+
+def _unique(own: Collection[object]) -> list[str]:
     names: dict[str, None] = {}
-    for position, name in enumerate(own, 1):
+    for position, name in enumerate(map(tidy, own), 1):
         name = name or f"column {position}"
         while name in names:
             name = f"{name} ({position})"

@@ -13,11 +13,11 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source
 from knn_core.data.own import target as targets
 from knn_core.data.own import values
-from knn_core.data.own.cells import Cells
+from knn_core.data.own.cells import Cells, is_numeric
 from knn_core.data.own.examples import as_dataset
 from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.roles import ROLES, Role, is_numeric, is_twin, propose_role, tells
+from knn_core.data.own.roles import ROLES, SERIALS, Role, is_twin, propose_role, tells
 from knn_core.data.own.sheet import Sheet
 from knn_core.data.own.target import TELLING, Question, has_classes
 from knn_core.data.own.text import listed
@@ -72,14 +72,13 @@ def read_table(
         target = str(target)
     if not isinstance(roles, Mapping | None) or isinstance(features, str):
         raise InputError('Give features as a list of names, and roles as in {"zip": "category"}.')
-    chosen = {find_column(table.columns, name): kind for name, kind in (roles or {}).items()}
+    chosen = {find_column(table, name): kind for name, kind in (roles or {}).items()}
     if target is None:
         target = next((name for name, kind in chosen.items() if kind == "target"), None)
     if features is not None:
-        wanted = {find_column(table.columns, name) for name in features}
-        chosen = {
-            n: table.feature_role(n) if n in wanted else "left out" for n in table.columns
-        } | (chosen)
+        wanted = {find_column(table, name) for name in features}
+        left_out = dict.fromkeys(table.columns, "left out")
+        chosen = left_out | {name: table.feature_role(name) for name in wanted} | chosen
     tested = None if test is None else (test, options._replace(sheet=None))
     name = Path(source).name if isinstance(source, str | Path) else "table"
     data = table.dataset(table.roles(target, chosen), regression, tested, name, seed)
@@ -130,21 +129,22 @@ class Table(Sheet):
                 "it from. Check the separator."
             )
         has_names = self.has_header and list(self.columns) != [*map(str, range(len(self.columns)))]
-        varied = [
-            column
-            for name, column in self.sample.items()
-            if self.proposed[name].kind != "left out" or not has_names or name.lower() in TELLING
-        ] or list(self.sample.values())
-        usable = [c for c in varied if self.proposed[c.name].kind != "name" or has_classes(c)]
-        ends_the_table = varied[-1] in usable
-        order, is_sure = targets.likely_targets(usable or varied, has_names, ends_the_table)
+        columns = [c for c in self.sample.values() if self._may_be_target(c, has_names)]
+        columns = columns or list(self.sample.values())
+        is_cut_short = self.ends_empty or columns[-1].name != list(self.columns)[-1]
+        order, is_sure = targets.likely_targets(columns, has_names, not is_cut_short)
         order = list(dict.fromkeys([*order, *self.columns]))
         if declared := [name for name, kind in self.declared.items() if kind == "target"]:
             return list(dict.fromkeys([*declared, *order])), len(declared) == 1
         together, parts = self.one_hot
         if parts and (order[0] in parts or not is_sure):
-            return [together, *order], not has_names and len(parts) > 2
+            return [together, *order], not (has_names or is_cut_short) and len(parts) > 2
         return [*order, together] if parts else order, is_sure
+
+    def _may_be_target(self, column: Cells, has_names: bool) -> bool:
+        if self.proposed[column.name].kind == "left out":
+            return not has_names or column.name.lower() in TELLING
+        return self.proposed[column.name].kind != "name" or has_classes(column)
 
     def roles(
         self, target: str | int | None = None, chosen: Mapping[str, str] | None = None
@@ -153,34 +153,19 @@ class Table(Sheet):
         if target is None:
             choices, is_sure = self.likely_targets()
             if not is_sure:
+                cause = "The last column is empty. " if self.ends_empty else ""
                 raise Question(
-                    f"Which column is to be predicted? Likeliest first: {listed(choices, 8)}. "
-                    f'Name it, as in target="{choices[0]}".',
+                    f"{cause}Which column is to be predicted? Likeliest first: "
+                    f'{listed(choices, 8)}. Name it, as in target="{choices[0]}".',
                     choices,
                 )
             target = choices[0]
         together, parts = self.one_hot
-        names = parts if parts and target == together else [find_column(self.columns, target)]
+        names = parts if parts and target == together else [find_column(self, target)]
         roles = self.proposed | dict.fromkeys(names, Role("target"))
         if names[0] in parts:
             roles |= {name: Role("left out", "part of the target") for name in {*parts} - {*names}}
-        others = [name for name in roles if roles[name].kind != "target"]
-        pixels = [name for name in others if roles[name].kind != "name"]
-        if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
-            roles |= dict.fromkeys(pixels, Role("number", "a pixel"))
-        elif len(names) == 1:
-            features = [name for name in others if roles[name].kind in ("number", "category")]
-            twins = [
-                name
-                for name in features
-                if is_twin(self.sample[name], self.sample[names[0]])
-                and is_twin(self.columns[name], self.columns[names[0]])
-            ]
-            if len(twins) < len(features):
-                roles |= dict.fromkeys(twins, Role("left out", "the target under another name"))
-            if not features:  # then the row numbers of a toy table are what it has to offer
-                counters = [name for name in others if roles[name].why == "row numbers or IDs"]
-                roles |= dict.fromkeys(counters, Role("number"))
+        roles |= self._beside(names, roles)
         for name, kind in (chosen or {}).items():
             check_choice("role", kind, ROLES)
             if kind == "target" and name not in names:
@@ -188,6 +173,24 @@ class Table(Sheet):
             if name not in names and kind != roles[name].kind:
                 roles[name] = Role(kind, CHOSEN)
         return roles
+
+    def _beside(self, target: list[str], roles: Mapping[str, Role]) -> dict[str, Role]:
+        """The roles that can be told only once the target's columns are known."""
+        pixels = _having(roles, "number", "category", "left out")
+        if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
+            return dict.fromkeys(pixels, Role("number", "a pixel"))
+        features = _having(roles, "number", "category")
+        if not features:  # then the row numbers of a toy table are what it has to offer
+            return {name: Role("number") for name in roles if roles[name].why == SERIALS}
+        twins = [
+            name
+            for name in features
+            if is_twin(self.sample[name], self.sample[target[0]])  # quick, and seldom true
+            and is_twin(self.columns[name], self.columns[target[0]])
+        ]
+        if len(target) > 1 or twins == features:
+            return {}
+        return dict.fromkeys(twins, Role("left out", "the target under another name"))
 
     def feature_role(self, name: str) -> str:
         """What a column is if it has to be a feature."""
@@ -225,13 +228,15 @@ class Table(Sheet):
                 )
         columns = [values.feature(self.columns[n], roles[n].kind, notes) for n in used]
         labels = labels_of([self.columns[part] for part in parts], regression, notes)
-        naming = sorted(_having(roles, "name"), key=self._naming_order)
+        # Words name a row better than numbers do, and many different ones better than few.
+        naming = [self.sample[name] for name in _having(roles, "name")]
+        naming.sort(key=lambda column: (is_numeric(column), -len(column.counts)))
         records = Records(
-            names=self.cells[naming[0]].array if naming else (),
+            names=self.cells[naming[0].name].array if naming else (),
             cells=self.cells,
             columns=columns,
             targets=parts,
-            name_column=naming[0] if naming else "",
+            name_column=naming[0].name if naming else "",
             decimal=self.options.decimal,
         )
         rows = Labelled(records, labels, np.zeros(len(labels), bool))
@@ -251,17 +256,12 @@ class Table(Sheet):
             reading["test"] = Path(str(test[0])).name if is_named else f"test{Path(name).suffix}"
         return as_dataset(replace(examples, reading=reading), name, regression, seed)
 
-    def _naming_order(self, name: str) -> tuple[bool, int]:
-        return is_numeric(self.sample[name]), -len(self.sample[name].counts)
-
     def _notes(self, roles: Mapping[str, Role]) -> list[str]:
         notes = []
-        for why in dict.fromkeys(r.why for r in roles.values() if r.kind in ("name", "left out")):
-            names = [
-                f"“{name}”" for name in _having(roles, "name", "left out") if roles[name].why == why
-            ]
-            if why != "your choice":
-                notes.append(f"Not a feature: {listed(names)} ({why}).")
+        unused = [name for name in _having(roles, "name", "left out") if roles[name].why != CHOSEN]
+        for why in dict.fromkeys(roles[name].why for name in unused):
+            names = [f"“{name}”" for name in unused if roles[name].why == why]
+            notes.append(f"Not a feature: {listed(names)} ({why}).")
         target = self.sample[_having(roles, "target")[0]]
         for name in _having(roles, "category"):
             if has_classes(target) and tells(self.sample[name], target):

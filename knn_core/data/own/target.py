@@ -1,15 +1,18 @@
 """Which column is to be predicted, and is it classes or an amount? In doubt, the user is asked."""
 
-import re
 from collections.abc import Mapping, Sequence
 
 import numpy as np
 
 from knn_core.data.own import limits
-from knn_core.data.own.cells import Cells
+from knn_core.data.own.cells import FEW, Cells, is_numeric
+from knn_core.data.own.text import words
 from knn_core.errors import InputError
 
-FEW = 12  # so many different numbers, as with months, may well be the codes of classes
+MANY = 2 * FEW  # even a target seldom has more codes than this
+BALANCED, RARE = 0.5, 0.1  # how often a value occurs, as a share of the commonest
+CODE_GAPS = 1.5  # many codes count from 0 or 1, and skip at most every third number
+CODE_SPACING = 10  # codes lie close together; numbers further apart than this may be prices
 TARGET_NAMES = {"target", "label", "labels", "outcome", "response"}
 # What courses predict, and seldom predict from.
 OUTCOMES = {
@@ -41,16 +44,10 @@ class Question(InputError):
         self.choices = list(choices)
 
 
-def words(name: str) -> list[str]:
-    """["sale", "price"] from "SalePrice" or "sale_price ($)"."""
-    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"[(\[].*", "", name))
-    return re.findall(r"[^\W_]+", spaced.lower()) or [name]
-
-
 def has_classes(column: Cells, most: int = FEW) -> bool:
     """Whether it has words, or a few numbers, that come again and again."""
     counts = column.counts
-    most = limits.CLASSES if column.is_word.any() else most
+    most = most if is_numeric(column) else limits.CLASSES
     return 1 < len(counts) <= min(most, max(2, counts.sum() / 2))
 
 
@@ -59,133 +56,146 @@ def likely_targets(
 ) -> tuple[list[str], bool]:
     """The columns, the likeliest target first, and whether that one leaves little doubt.
 
-    A target has a telling name, or stands first or last and is of another sort than the rest.
-    `ends_the_table` is False if names follow the last of these columns.
+    A column is a candidate for its name or its place, and only a sole candidate is taken. Its
+    place is not enough unless these columns end the table: what follows may be the real target.
     """
     first, last = columns[0], columns[-1]
-    worded = [column for column in columns if _has_telling_name(column)]
-    # "class" or "price" is a sign anywhere, but "ring type" or "credit score" only at the end.
-    plain = [column for column in worded if len(words(column.name)) == 1]
-    outcomes = [c for c in worded if OUTCOMES.intersection(words(c.name)) and has_classes(c)]
-    if named := [column for column in columns if _is_called_target(column, columns)]:
-        signs, is_sure = named[::-1], len(named) == 1
-    elif last in worded and (last in plain or not plain):
-        signs, is_sure = (
-            [*outcomes[::-1], last],
-            outcomes in ([], [last]) and (first is last or first not in plain),
-        )
-    elif outcomes or first in plain:
-        signs = outcomes + plain
-        has_rival = signs[0] is not first and _stands_out(last, columns)
-        is_sure = len(set(signs)) == 1 and last not in worded and not has_rival
-    elif not has_header:
-        signs, is_sure = _by_place(columns, ends_the_table)
-    elif _stands_out(last, columns) and ends_the_table:
-        rivals = [c for c in worded if c in plain or _looks_like_a_rival(c, last)]
-        signs, is_sure = [*rivals, last], not rivals
-    else:
-        is_sure = not plain and _leads(columns)
-        signs = [first] if is_sure else plain
+    named = [c for c in columns if _is_called_target(c, columns) or _has_telling_name(c)]
+    candidates = _with_names(columns) if has_header else _without_names(columns)
+    is_sure = len(set(candidates)) == 1 and (ends_the_table or candidates[0] in named)
     ends = sorted((last, first), key=lambda column: (_is_trait(column), len(column.counts) != 2))
     rest = sorted(columns, key=has_classes)[::-1]
-    return list(dict.fromkeys(c.name for c in [*signs, *ends, *worded, *rest])), is_sure
+    return list(dict.fromkeys(c.name for c in [*candidates, *ends, *named, *rest])), is_sure
+
+
+def _with_names(columns: Sequence[Cells]) -> list[Cells]:
+    """The candidates, by the strongest kind of sign that the table has."""
+    first, last = columns[0], columns[-1]
+    if called := [column for column in columns if _is_called_target(column, columns)]:
+        return called[::-1]
+    named = [column for column in columns if _has_telling_name(column)]
+    outcomes = [c for c in named if OUTCOMES.intersection(words(c.name)) and has_classes(c)]
+    # "class" or "price" is a sign anywhere, but "ring type" or "credit score" only at the end.
+    one_word = [column for column in named if len(words(column.name)) == 1]
+    if last in one_word:
+        return [*outcomes, last, first] if first in one_word else [*outcomes, last]
+    # A "salary" of low and high is not enough to be taken, but it is enough for doubt.
+    hinted = [column for column in columns if column.name.lower() in AMOUNT_WORDS]
+    if last in named:
+        return [*outcomes, *one_word, last, *hinted]
+    if first not in outcomes + one_word and _last_stands_out(columns):
+        return [*outcomes, *one_word, *_last_and_rivals(columns, named), *hinted]
+    if outcomes or first in one_word:
+        return [*outcomes, *one_word, *hinted]
+    if one_word or hinted:
+        return [*one_word, *hinted, last]
+    return [first] if _first_stands_out(columns) else []
+
+
+def _without_names(columns: Sequence[Cells]) -> list[Cells]:
+    """It is the last column, unless the first looks as much or more like classes."""
+    first, last = columns[0], columns[-1]
+    if _first_stands_out(columns) or len(last.counts) < 2:  # such as the corner of an image
+        return [first] if has_classes(first, limits.CLASSES) else []
+    if has_classes(last, MANY):
+        is_as_few = len(first.counts) <= max(3, len(last.counts))
+        if not (has_classes(first) and (is_as_few or not is_numeric(first))):
+            return [last]
+        return [first, last] if _last_is_one_of_many(columns) else [last, first]
+    is_sorted = np.count_nonzero(np.diff(first.text.codes)) < len(first.counts)
+    if has_classes(first):
+        return [first] if is_sorted else [first, last]
+    return [first, last] if is_sorted and has_classes(first, limits.CLASSES) else [last]
 
 
 def _is_called_target(column: Cells, columns: Sequence[Cells]) -> bool:
     name = words(column.name)
     if name == ["y"]:  # beside an x and more, it is a coordinate
         return len(columns) == 2 or not any(other.name.lower() == "x" for other in columns)
-    return "target" in name or (name[-1] in TARGET_NAMES and len(name) < 3)
+    return "target" in name or (name[-1] in TARGET_NAMES and len(name) <= 2)
 
 
 def _has_telling_name(column: Cells) -> bool:
+    """Whether it is named like an amount or like classes, and its values fit that."""
     name = words(column.name)
-    if AMOUNT_WORDS.intersection(name) and (len(name) == 1 or not column.is_word.any()):
+    if AMOUNT_WORDS.intersection(name) and is_numeric(column):
         return True
-    return bool(CLASS_WORDS.intersection(name)) and (
-        has_classes(column, limits.CLASSES) or len(column.counts) == 1
-    )
+    may_be_classes = len(column.counts) == 1 or has_classes(column, limits.CLASSES)
+    return bool(CLASS_WORDS.intersection(name)) and may_be_classes
 
 
 def _is_trait(column: Cells) -> bool:
     return bool(TRAIT_WORDS.intersection(words(column.name)))
 
 
-def _looks_like_a_rival(column: Cells, last: Cells) -> bool:
-    """A last column of two classes yields only to another such; any other also to an amount."""
-    if len(last.counts) == 2:
-        return len(column.counts) == 2
-    return words(column.name)[-1] in AMOUNT_WORDS
-
-
-def _stands_out(last: Cells, columns: Sequence[Cells]) -> bool:
-    """Whether the last column looks like a target, and the first does not do so just as much."""
-    first, others = columns[0], columns[:-1]
-    if _is_trait(last):  # it may be predicted from measurements, as sex is from height and weight
-        is_named = last.is_word.any() or len(last.counts) == 2
-        return is_named and has_classes(last) and not any(map(has_classes, others))
+def _last_stands_out(columns: Sequence[Cells]) -> bool:
+    """Whether it holds classes of its own, or is the y of a table of x and y."""
+    *others, last = columns
+    is_alone = not any(map(has_classes, others))
     if not has_classes(last):
-        return len(others) == 1 and not has_classes(first)
-    if len(first.counts) == 2 and not _is_trait(first) and has_classes(first):
-        return len(last.counts) == 2 and not _is_one_of_many(last, columns)
+        return is_alone and len(others) == 1 and not _is_trait(last)
+    is_label = len(last.counts) == 2 or not is_numeric(last)  # 1 to 5 may be a count
+    if _is_trait(last):  # it may be predicted from measurements, as sex is from height and weight
+        return is_label and is_alone
+    if _is_yes_or_no(columns[0]):  # the other end is as likely
+        return len(last.counts) == 2 and not _last_is_one_of_many(columns)
     if len(last.counts) == 2:
         return True
-    if last.is_word.any():
-        return not _is_one_of_many(last, columns)
-    return not any(map(has_classes, others))
+    return is_alone or (is_label and not _last_is_one_of_many(columns))
 
 
-def _is_one_of_many(column: Cells, columns: Sequence[Cells]) -> bool:
+def _last_and_rivals(columns: Sequence[Cells], named: list[Cells]) -> list[Cells]:
+    """A last column has only its place to speak for it, so a weaker sign is enough for doubt."""
+    last = columns[-1]
+    if len(last.counts) == 2:
+        return [*(column for column in named if len(column.counts) == 2), last]
+    amounts = [column for column in named if words(column.name)[-1] in AMOUNT_WORDS]
+    # After another category it may be just one more of them, and any yes or no is as likely.
+    if len(columns) > 1 and has_classes(columns[-2]):
+        return [*amounts, last, *filter(_is_yes_or_no, columns)]
+    return [*amounts, last]
+
+
+def _last_is_one_of_many(columns: Sequence[Cells]) -> bool:
     """Whether another column has the same values, as the answers of a survey do."""
-    alike = [c for c in columns if c is not column and len(c.counts) == len(column.counts)]
-    return any(c.text.categories.equals(column.text.categories) for c in alike)
+    *others, last = columns
+    alike = [column for column in others if len(column.counts) == len(last.counts)]
+    return any(column.text.categories.equals(last.text.categories) for column in alike)
 
 
-def _leads(columns: Sequence[Cells]) -> bool:
-    """Whether the first column has two classes, and only measurements follow."""
+def _first_stands_out(columns: Sequence[Cells]) -> bool:
+    """Whether it is a yes or no, and only measurements follow: three or more."""
     first, *others = columns
-    is_alone = len(others) > 2 and not any(map(has_classes, others))
-    return is_alone and len(first.counts) == 2 and not _is_trait(first)
+    return _is_yes_or_no(first) and len(others) >= 3 and not any(map(has_classes, others))
 
 
-def _by_place(columns: Sequence[Cells], ends_the_table: bool) -> tuple[list[Cells], bool]:
-    """Without names, the last column is the target, unless the first looks more like classes."""
-    first, last = columns[0], columns[-1]
-    if len(last.counts) < 2 or _leads(columns):
-        return [first], has_classes(first, limits.CLASSES)
-    if has_classes(last, 2 * FEW):
-        is_as_few = len(first.counts) <= max(3, len(last.counts))
-        if has_classes(first) and (is_as_few or first.is_word.any()):
-            return [first, last] if _is_one_of_many(last, columns) else [last, first], False
-        return [last, first], ends_the_table
-    if has_classes(first, limits.CLASSES):
-        is_sorted = int(np.count_nonzero(np.diff(first.text.codes))) < len(first.counts)
-        if has_classes(first) or is_sorted:
-            return [first, last], is_sorted and has_classes(first)
-    return [last, first], ends_the_table
+def _is_yes_or_no(column: Cells) -> bool:
+    return len(column.counts) == 2 and not _is_trait(column)
 
 
 def is_amount(values: np.ndarray, name: str) -> tuple[bool, bool]:
     """Whether numbers are amounts rather than the codes of classes, and whether that is sure."""
     kinds, counts = np.unique(values, return_counts=True)
     word = words(name)[-1]
-    if len(kinds) > min(limits.CLASSES, max(3, len(values) / 2)):
-        return True, True
-    if len(kinds) <= 3 or word in CLASS_WORDS:
+    if len(kinds) <= 3:  # too few steps for a scale
         return False, True
-    if np.any(kinds != np.floor(kinds)):
-        return True, len(kinds) > FEW or word in AMOUNT_WORDS
-    are_codes = kinds[0] in (0, 1) and kinds[-1] < 1.5 * len(kinds)
+    if len(kinds) > min(limits.CLASSES, len(values) / 2):
+        return True, True
+    if word in CLASS_WORDS:
+        return False, True
+    is_whole = np.array_equal(kinds, np.floor(kinds))
     if len(kinds) <= FEW:
-        is_spread = np.ptp(kinds) > 10 * len(kinds)
-        return bool(is_spread), not is_spread or word in AMOUNT_WORDS
+        if is_whole and np.ptp(kinds) <= CODE_SPACING * len(kinds):
+            return False, True
+        return True, word in AMOUNT_WORDS
+    are_codes = is_whole and kinds[0] in (0, 1) and kinds[-1] < CODE_GAPS * len(kinds)
     if not are_codes or word in AMOUNT_WORDS:
         return True, True
     # Classes are collected in similar numbers, whereas the largest amounts are rare.
-    if counts.min() >= counts.max() / 2:
+    if counts.min() >= BALANCED * counts.max():
         return False, True
-    is_rare = counts[-3:].max() <= counts.max() / 10
-    return bool(is_rare), bool(is_rare and len(kinds) > 2 * FEW)
+    is_rare = bool(counts[-3:].max() <= RARE * counts.max())
+    return is_rare, is_rare and len(kinds) > MANY
 
 
 def one_hot_labels(columns: Mapping[str, Cells]) -> list[str]:

@@ -1,5 +1,6 @@
 """Bytes to text, and the one spelling of a name."""
 
+import re
 import unicodedata
 
 import chardet
@@ -25,6 +26,12 @@ def tidy(text: object) -> str:
 def folded(text: str) -> str:
     """For comparing names that people type in different ways."""
     return unicodedata.normalize("NFKC", text).casefold().strip(" .")
+
+
+def words(name: str) -> list[str]:
+    """["sale", "price"] from "SalePrice" or "sale_price ($)"."""
+    spaced = re.sub(r"(?<=[a-z])(?=[A-Z])", " ", re.sub(r"[(\[].*", "", name))
+    return re.findall(r"[^\W_]+", spaced.lower()) or [name]
 
 
 def listed(items: list[str] | list[int], most: int = 6, between: str = ", ") -> str:

@@ -1,6 +1,6 @@
 """From cells to features, in a training file and in the files that must match it."""
 
-from collections.abc import Collection, Sequence
+from collections.abc import Sequence
 from dataclasses import replace
 
 import numpy as np
@@ -16,25 +16,21 @@ from knn_core.data.records import Records
 from knn_core.errors import LARGEST_VALUE, InputError
 
 
-def find_column(names: Collection[str], wanted: str | int) -> str:
-    """By name, in any letter case, or by position."""
+def find_column(sheet: Sheet, wanted: str | int) -> str:
+    """By name or by position."""
+    names = list(sheet.columns)
     if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
-        return list(names)[wanted]
-    if wanted in names:
-        return str(wanted)
-    for name in names:
-        if folded(name) == folded(str(wanted)):
-            return name
-    raise InputError(f"There is no column “{wanted}”. Choose one of: {listed(list(names), 12)}.")
+        return names[wanted]
+    if column := sheet.find(str(wanted)):
+        return column.name
+    raise InputError(f"There is no column “{wanted}”. Choose one of: {listed(names, 12)}.")
 
 
 def numbers_of(column: Cells) -> np.ndarray:
     """Refuses a cell that is neither a usable number nor a gap."""
     numbers = column.numbers
-    if (
-        numbers.dtype.kind == "f"
-        and (wrong := column.is_word | (abs(numbers) > LARGEST_VALUE)).any()
-    ):
+    wrong = column.is_word | (abs(numbers) > LARGEST_VALUE)
+    if wrong.any():
         row = wrong.argmax()
         raise InputError(
             f"Row {column.series.index[row]}, column “{column.name}” has "
@@ -48,7 +44,7 @@ def feature(column: Cells, kind: str, notes: list[str]) -> Column:
     if kind == "number":
         return Column(column.name, numbers_of(column))
     text = column.text
-    commonest_first = text.categories[np.argsort(-np.bincount(text.codes + 1)[1:], kind="stable")]
+    commonest_first = text.categories[np.argsort(-column.counts, kind="stable")]
     spellings: dict[str, str] = {}
     for name in commonest_first:
         if (usual := spellings.setdefault(_spelling(name), name)) != name:
@@ -68,24 +64,22 @@ def read_like(
     if options.header_row is None and all(column.categories for column in records.columns):
         options = options._replace(header_row=0)  # among words alone, one row looks like a header
     sheet = Sheet(source, options, usual_decimal=records.decimal)
-    width, unlabelled = len(sheet.columns), [name for name in names if name not in records.targets]
-    if width not in (len(names), len(unlabelled)):
-        if all(column.name in sheet.columns for column in records.columns) and sheet.has_header:
+    if sheet.has_header and all(column.name in sheet.columns for column in records.columns):
+        return sheet
+    for own in (names, [name for name in names if name not in records.targets]):
+        if len(own) == len(sheet.columns):
+            sheet.cells.columns = own
+            del sheet.columns  # they are made anew, under these names
             return sheet
-        raise InputError(
-            f"The file has {width} columns, but the training file has {len(names)}, with no "
-            "names. Give both the same columns, with or without the target."
-        )
-    if not set(unlabelled) <= set(sheet.columns) or not sheet.has_header:
-        sheet.cells = sheet.cells.set_axis(names if width == len(names) else unlabelled, axis=1)
-        del sheet.columns
-    return sheet
+    raise InputError(
+        f"The file has {len(sheet.columns)} columns, but the training file has {len(names)}, with "
+        "no names. Give both the same columns, with or without the target."
+    )
 
 
 def matched(records: Records, sheet: Sheet) -> Records:
     """The sheet's rows, with the features of these records. Columns are matched by name."""
-    own = {folded(name): column for name, column in sheet.columns.items()}
-    found = [sheet.columns.get(c.name) or own.get(folded(c.name)) for c in records.columns]
+    found = [sheet.find(column.name) for column in records.columns]
     if missing := [f"“{c.name}”" for c, f in zip(records.columns, found, strict=True) if not f]:
         raise InputError(
             f"There is no column {listed(missing)}. Add it, or leave it out of the training "
@@ -97,8 +91,8 @@ def matched(records: Records, sheet: Sheet) -> Records:
         else Column(like.name, numbers_of(cells))
         for like, cells in zip(records.columns, filter(None, found), strict=True)
     ]
-    naming = own.get(folded(records.name_column))
-    names = naming.series.array if naming and records.name_column else ()
+    naming = sheet.find(records.name_column)
+    names = naming.series.array if naming else ()
     return replace(records, names=names, cells=sheet.cells, columns=columns)
 
 
