@@ -32,7 +32,10 @@ class Server(NamedTuple):
 
 
 def find_chromium() -> str | None:
-    names = (os.environ.get("KNN_CHROMIUM", "chromium"), "chromium-browser", "google-chrome")
+    chosen = os.environ.get(
+        "KNN_CHROMIUM", "chromium-headless-shell"
+    )  # the quickest, if it is here
+    names = (chosen, "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
 

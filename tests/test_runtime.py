@@ -11,7 +11,7 @@ import pytest
 from knn_core import Experiment, InputError, load_dataset
 from knn_core.data.dataset import Rows
 from knn_ui.controls import share
-from knn_ui.runtime import costs, jobs, memory, scheduler, visitors
+from knn_ui.runtime import costs, jobs, link, memory, scheduler, visitors
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Abandoned, Cost, Job, Scheduler
 from knn_ui.runtime.store import Shelf, Store, holding
@@ -146,6 +146,11 @@ def test_an_estimate_covers_the_memory_and_knows_what_is_kept(features):
     assert peak < before.bytes + scheduler.SMALL_BYTES
     assert costs.neighbours(run, 100).seconds < before.seconds / 2
     shelf.clear()
+
+
+def test_a_links_value_is_a_title_before_it_is_a_name(monkeypatch):
+    monkeypatch.setattr(link, "_view", lambda: {"across": "1"})
+    assert link.choice("across", {0: "age", 1: "0", 2: "1"}, 0) == 2
 
 
 @pytest.mark.parametrize(

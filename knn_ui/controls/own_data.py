@@ -6,7 +6,6 @@ from html import escape
 from typing import Any, TypeVar
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knn_core.data.dataset import Dataset
 from knn_core.data.own.target import Question
@@ -19,6 +18,7 @@ from knn_ui.controls.own_files import File
 from knn_ui.controls.own_reading import Choices, Outline
 from knn_ui.runtime import jobs, link, visitors
 from knn_ui.runtime.scheduler import Cost
+from knn_ui.runtime.uploads import UploadedFile
 from knn_ui.views import text
 
 Result = TypeVar("Result")

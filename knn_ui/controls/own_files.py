@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from typing import Any, NamedTuple
 
 import streamlit as st
-from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 from knn_core.data.own import limits
 from knn_core.data.own.upload import kind_of
@@ -15,6 +14,7 @@ from knn_core.errors import InputError
 from knn_ui.runtime import costs, uploads
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
+from knn_ui.runtime.uploads import UploadedFile
 
 
 class File(NamedTuple):

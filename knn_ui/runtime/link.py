@@ -50,10 +50,10 @@ def choice(name: str, titles: Mapping[Option, str], default: Option) -> Option:
     """One of `titles`. A link may give its title, as we write it, or its name, as Python does."""
     if not has(name):
         return default
-    wanted = text(name)
+    spellings = [*titles.items(), *((option, str(option)) for option in titles)]
     for same in (str, str.casefold):
-        for option, title in titles.items():
-            if same(wanted) in (same(title), same(str(option))):
+        for option, spelling in spellings:
+            if same(spelling) == same(text(name)):
                 return option
     _refuse(name, titles[default])
     return default
