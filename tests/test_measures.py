@@ -52,6 +52,14 @@ def test_a_vote_threshold(weights):
             assert run.score(10, measure, threshold) == pytest.approx(expected)
 
 
+@pytest.mark.parametrize("threshold", [0, 0.2, 0.8])
+def test_a_vote_threshold_when_the_rarer_class_comes_first(threshold):
+    data = blobs((0.15, 0.85))
+    shares = KNeighborsClassifier(5).fit(data.X_train, data.y_train).predict_proba(data.X_test)
+    expected = metrics.accuracy_score(data.y_test, np.where(shares[:, 0] > threshold, 0, 1))
+    assert Experiment(data, "raw").score(5, threshold=threshold) == pytest.approx(expected)
+
+
 def test_folds_by_another_measure():
     data = blobs((0.7, 0.3))
     model = KNeighborsClassifier(3).fit(data.X_train[100:], data.y_train[100:])

@@ -88,8 +88,8 @@ def shares_by_k(table: Neighbours, y: np.ndarray, weights: str, label: int) -> n
 
 
 def winners_above(shares: np.ndarray, label: int, threshold: float) -> np.ndarray:
-    """Of two classes, `label` wins with more than this share. At it, the smaller label wins."""
-    return np.where(shares == threshold, 0, np.where(shares > threshold, label, 1 - label))
+    """Of two classes, `label` wins with more than this share of the votes."""
+    return np.where(shares > threshold, label, 1 - label)
 
 
 def means_by_k(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:

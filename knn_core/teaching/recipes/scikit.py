@@ -186,10 +186,8 @@ def _score(view: View) -> str:
     lines = []
     if view.has_threshold:
         assert positive is not None
-        # At the threshold itself, the smaller label wins.
         lines = [f"share = model.predict_proba(X_test)[:, {positive}]  # of the rarer class"]
-        test = f"share {'>' if positive else '>='} {view.threshold}"
-        predicting = f"np.where({test}, {positive}, {1 - positive})"
+        predicting = f"np.where(share > {view.threshold}, {positive}, {1 - positive})"
     name, options = "root_mean_squared_error", dict[str, object]()
     if not view.is_regression:
         name = SCORES[view.measure or "accuracy"]
