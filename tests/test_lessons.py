@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import StandardScaler
 
-from knn_core import Dataset, Experiment, load_dataset
+from knn_core import Dataset, Experiment, Features, load_dataset
 from knn_core.teaching.lessons import changes, curse, indexes, more_data, pixels, wines
 
 
@@ -99,3 +99,8 @@ def test_each_point_of_the_learning_curve_is_that_experiment(name, features):
     assert list(curve) == [15, 31, 62, 125] and len(curve[15]) == 15
     for n, scores in curve.items():
         assert scores[4] == Experiment(data.subsample(n, 50), features, "l1", "distance").score(5)
+
+
+def test_the_learning_curve_starts_where_pca_has_enough_rows():
+    run = Experiment(load_dataset("optdigits").subsample(200, 50), Features("pca", components=30))
+    assert list(more_data.learning_curve(run, 5)) == [50, 100, 200]

@@ -8,13 +8,13 @@ from knn_core.experiment import Experiment
 from knn_core.features.kinds import Features
 from knn_core.progress import Progress, part, silent
 
-FEWEST_ROWS = 10
+FEWEST_ROWS = 10  # with fewer, a score is mostly luck
 
 
-def sizes(n_train: int) -> list[int]:
+def sizes(n_train: int, fewest: int) -> list[int]:
     """All the rows, half of them, a quarter and so on, smallest first."""
-    halves = (n_train >> halvings for halvings in range(1, n_train.bit_length()))
-    return sorted([n_train, *(n for n in halves if n >= FEWEST_ROWS)])
+    halves = (n_train // 2**halvings for halvings in range(1, n_train.bit_length()))
+    return sorted([n_train, *(n for n in halves if n >= fewest)])
 
 
 def learning_curve(
@@ -27,7 +27,8 @@ def learning_curve(
     if not run.learns:  # the features are the same at every size, so compute them once
         X_train, X_test = run.fitted().X_train, run.test_features()
         data, features = replace(data, X_train=X_train, X_test=X_test, encoding=None), Features()
-    for n in sizes(n_train)[:-1]:
+    fewest = max(FEWEST_ROWS, features.components or 0)  # PCA needs a row for each component
+    for n in sizes(n_train, fewest)[:-1]:
         fewer = Experiment(data.take(slice(n), slice(None)), features, run.metric, run.weights)
         step = part(progress, 0.5 + n / n_train / 2, 0.5 + n / n_train)
         curve[n] = fewer.scores(ks[:n], progress=step)
