@@ -25,11 +25,22 @@ def test_the_lecturers_target_and_test_set_are_used(folder):
     assert course.version(path) != before
 
 
+def test_an_image_that_changes_within_a_folder_is_noticed(folder):
+    image = folder / "pets" / "cats" / "1.png"
+    image.parent.mkdir(parents=True)
+    versions = {course.version(folder / "pets")}
+    for content in (b"new", b"changed"):
+        image.write_bytes(content)
+        versions.add(course.version(folder / "pets"))
+    assert len(versions) == 3
+
+
 @pytest.mark.parametrize(
     "settings, message",
     [
         ('["things.csv"\n', "cannot be read"),
         ('[things.csv]\ntarget = "kind"', "in quotes"),
+        ('["things.csv"]\ntest = ["more.csv"]', "one test set"),
         ('["things.csv"]\ntraget = "kind"', "option “traget”. Use: target"),
         ('["things.csv"]\ntarget = "weight"', "things.csv: .*weight.*course.toml"),
     ],

@@ -10,14 +10,23 @@ import inspect
 import os
 import tomllib
 import warnings
+from contextlib import suppress
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
 
 SETTINGS = "course.toml"
 NOT_DATA = (".toml", ".md", ".pdf", ".html", ".ipynb", ".py", ".names", ".ini", ".db")
+
+
+class Version(NamedTuple):
+    """Changes whenever a dataset's files or its options do."""
+
+    options: str
+    size: int  # of its files, in bytes
+    times: int  # the sum of the times at which they were last changed
 
 
 def course_dir() -> Path | None:
@@ -42,11 +51,16 @@ def files() -> dict[str, Path]:
     }
 
 
-def version(path: Path) -> str:
-    """Changes whenever the file or its options do."""
+def version(path: Path) -> Version:
     options = _settings(path.parent).get(path.name, {})
-    parts = [path, path.parent / str(options.get("test", path.name))]
-    return repr((options, [part.stat().st_mtime_ns for part in parts if part.exists()]))
+    size = times = 0
+    for name in {path.name, options.get("test", path.name)}:
+        source = path.parent / name
+        for file in [source, *source.rglob("*")]:
+            with suppress(OSError):  # the reader reports a file that is missing
+                status = file.stat()
+                size, times = size + status.st_size, times + status.st_mtime_ns
+    return Version(repr(options), size, times)
 
 
 def holds_images(path: Path) -> bool:
@@ -85,4 +99,6 @@ def _settings(folder: Path) -> dict[str, dict[str, Any]]:
                 f"{SETTINGS} names “{name}”, which is not in the course folder. "
                 'Head each part with a file’s name in quotes, as in ["iris.csv"].'
             )
+        if not isinstance(options.get("test", ""), str):
+            raise InputError(f'{SETTINGS} must name one test set for {name}: test = "test.csv".')
     return settings

@@ -45,10 +45,10 @@ def load(name: str) -> tuple[Dataset, Shelf]:
 
 
 def _from_course(path: Path) -> Dataset:
-    size = sum(file.stat().st_size for file in (path.rglob("*") if path.is_dir() else [path]))
+    version = course.version(path)
     watch = jobs.bar("Reading the course’s file", slot := st.empty())
-    key = "course", path, course.version(path)
-    data = jobs.compute(key, lambda _: course.read(path), costs.reading(size), watch=watch)
+    key, cost = ("course", path, version), costs.reading(version.size)
+    data = jobs.compute(key, lambda _: course.read(path), cost, watch=watch)
     slot.empty()
     return data
 
