@@ -99,7 +99,7 @@ def scores(question: Question, progress: Progress) -> Scores:
 def draw(question: Question, progress: Progress) -> Scene:
     found, run, scoring = scores(question, progress), question.run, question.scoring
     data, scene = run.data, Scene(scoring.caption(run))
-    title = escape(scoring.title(data))
+    title = escape(scoring.title(data), quote=False)  # Plotly would show &quot; as it is
     chart = curves.by_k(scene, _traces(question, found), title, not data.is_regression)
     if found.validation is None:
         button = '<button class="plain" data-set="cv=5+folds">Cross-validate</button>'

@@ -1,6 +1,7 @@
 """A visitor's picture: the vote on it, its neighbours, and the steps from picture to row."""
 
 from collections.abc import Sequence
+from html import escape
 
 import numpy as np
 
@@ -65,7 +66,7 @@ def _teaching(data: Dataset, result: DigitResult, added: Sequence[Added]) -> str
     given = [one.label for one in added if np.array_equal(one.row, result.row)]
     buttons = "".join(
         f'<button data-event="add {y}" aria-pressed="{str(y in given).lower()}" '
-        f'aria-label="Add it as {name}">{markup.label(data, y)}</button>'
+        f'aria-label="Add it as {escape(name)}">{markup.label(data, y)}</button>'
         for y, name in enumerate(data.class_names)
     )
     words = "Wrong? Click the right label to add it to your training rows."

@@ -69,4 +69,5 @@ def share(value: float) -> str:
 
 
 def duration(seconds: float) -> str:
-    return f"{seconds:.2f} s" if seconds >= 1 else f"{1000 * seconds:.3g} ms"
+    milliseconds = 1000 * seconds
+    return f"{seconds:.2f} s" if round(milliseconds) >= 1000 else f"{milliseconds:.3g} ms"
