@@ -1,5 +1,6 @@
 """How good is each k? A score is one of `MEASURES` or, for an amount, a root-mean-square error."""
 
+import math
 from collections.abc import Callable
 from typing import NamedTuple
 
@@ -9,6 +10,9 @@ from knn_core.data.dataset import Dataset, arrives_sorted, stratified_order
 from knn_core.errors import InputError, check_choice, check_count
 from knn_core.knn import votes
 from knn_core.knn.neighbours import Neighbours
+
+DECIMALS = 12  # scores that agree this far differ only by rounding
+Z_95 = 1.959964  # 95% of a normal distribution lies within so many standard deviations
 
 
 class Counts(NamedTuple):
@@ -76,16 +80,16 @@ def positive_class(data: Dataset) -> int | None:
 def largest_k(n_train: int, folds: int) -> int:
     """How many rows are left to search when the largest fold is held out."""
     check_count("folds", folds, 2, n_train, "the number of training rows")
-    return n_train - -(-n_train // folds)
+    return n_train - math.ceil(n_train / folds)
 
 
 def fold_rows(data: Dataset, folds: int) -> list[np.ndarray]:
     """Folds in row order, unless that would leave whole classes out."""
     y, regression = data.y_train, data.is_regression
-    shuffle = folds < len(y) and arrives_sorted(y, regression)
-    return np.array_split(
-        stratified_order(y, 0, regression) if shuffle else np.arange(len(y)), folds
-    )
+    order = np.arange(len(y))
+    if folds < len(y) and arrives_sorted(y, regression):
+        order = stratified_order(y, 0, regression)
+    return np.array_split(order, folds)
 
 
 def answers(
@@ -109,12 +113,6 @@ def answers(
     return votes.winners_by_k(table, data.y_train, weights)
 
 
-def outcomes(data: Dataset, table: Neighbours, truth: np.ndarray, weights: str) -> np.ndarray:
-    """Per row and k: whether the answer is right or, for an amount, its squared error."""
-    given, truth = answers(data, table, weights), truth[:, None]
-    return (given - truth) ** 2 if data.is_regression else given == truth
-
-
 def grade(
     data: Dataset, given: np.ndarray, truth: np.ndarray, measure: str | None = None
 ) -> np.ndarray:
@@ -126,7 +124,7 @@ def grade(
     measure = "accuracy" if measure is None else measure
     check_choice("measure", measure, MEASURES)
     shape = given.shape[1], len(data.class_names)
-    cells = given + shape[1] * np.arange(shape[0])
+    cells = given + shape[1] * np.arange(shape[0])  # a number for each pair of k and class
     right = np.bincount(cells[given == truth[:, None]], minlength=shape[0] * shape[1])
     predicted = np.bincount(cells.ravel("K"), minlength=shape[0] * shape[1])
     actual = np.broadcast_to(np.bincount(truth, minlength=shape[1]), shape)
@@ -178,27 +176,25 @@ def baseline(data: Dataset, truth: np.ndarray, measure: str | None = None) -> fl
 
 def beats(data: Dataset, score: np.ndarray | float, other: float) -> np.ndarray:
     """Whether a score is better than another: higher or, for an error, lower."""
-    gain = np.round(np.subtract(score, other), 12)
+    gain = np.round(np.subtract(score, other), DECIMALS)
     return gain < 0 if data.is_regression else gain > 0
-
-
-def summary(data: Dataset, results: np.ndarray, axis: int) -> np.ndarray:
-    return np.sqrt(results.mean(axis)) if data.is_regression else results.mean(axis)
 
 
 def mean_of_folds(data: Dataset, by_fold: np.ndarray) -> np.ndarray:
     """Errors are averaged as squares, so that folds of one row still give the same measure."""
-    return summary(data, by_fold**2 if data.is_regression else by_fold, axis=1)
+    if data.is_regression:
+        return np.sqrt(np.mean(by_fold**2, axis=1))
+    return by_fold.mean(axis=1)
 
 
 def best_k(data: Dataset, by_k: np.ndarray) -> int:
     """The smallest k with the best score."""
-    return int(np.argmin(by_k if data.is_regression else -by_k.round(12))) + 1
+    return int(np.argmin(by_k if data.is_regression else -by_k.round(DECIMALS))) + 1
 
 
 def confidence_interval(accuracy: np.ndarray, n: int) -> tuple[np.ndarray, np.ndarray]:
     """Wilson's 95% interval for an accuracy measured on n rows."""
-    z = 1.959964
+    z = Z_95
     spread = z * np.sqrt(accuracy * (1 - accuracy) / n + z**2 / (4 * n**2))
     middle, scale = accuracy + z**2 / (2 * n), 1 + z**2 / n
     return (middle - spread) / scale, (middle + spread) / scale

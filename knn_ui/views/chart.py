@@ -16,7 +16,7 @@ from knn_ui.views import colours, text
 
 Trace = dict[str, Any]
 INK = "currentColor"  # the theme's text colour
-PAPER = "Canvas"  # the theme's background colour
+
 MOST_LEGEND_CLASSES = 20
 
 
@@ -55,10 +55,6 @@ class Chart:
     def place(self, x: float, y: float, across: str = "x", down: str = "y") -> str:
         """The attributes that put a mark at a point. A circle's are called cx and cy."""
         return f'{across}="{self.x.share(x):.2f}%" {down}="{100 - self.y.share(y):.2f}%"'
-
-    def ring(self, at: np.ndarray, more: str = "", radius: str = "0.6em") -> str:
-        place = self.place(at[0], at[1], "cx", "cy")
-        return f'<circle {place} r="{radius}" fill="none" stroke="{INK}" stroke-width="2" {more}/>'
 
     def star(self, at: np.ndarray) -> str:
         look = 'fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke" font-size="2em"'

@@ -59,7 +59,7 @@ async function plot(Plotly, box, figure, send) {
   const themed = (key, value) => {
     if (key === "size" && value.endsWith?.("em")) return parseFloat(value) * parseFloat(fontSize);
     if (!key.endsWith("color")) return value;
-    return value === "currentColor" ? color : value === "Canvas" ? paper : value;
+    return value === "currentColor" ? color : value;
   };
   const { data, layout } = JSON.parse(JSON.stringify(figure), themed);
   const hidden = hiddenTraces.get(box.dataset.name) ?? [];
