@@ -1,1 +1,6 @@
-"""What the pages share: the frame, the sidebar, caches, figures and the launcher."""
+"""What the pages share: their frame, controls, views and runtime, and the launcher."""
+
+from pathlib import Path
+
+PACKAGE = Path(__file__).parent
+APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout

@@ -8,11 +8,10 @@ import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
+from knn_ui import APP
 from knn_ui.runtime import browser, link, turns, visitors
 from knn_ui.views import colours, text
 
-PACKAGE = Path(__file__).parent
-APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout
 SHEETS = [
     colours.LABEL_STYLE,
     *(path.read_text("utf-8") for path in sorted(browser.WEB.glob("*.css"))),

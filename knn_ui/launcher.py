@@ -7,10 +7,8 @@ from pathlib import Path
 from knn_core import __version__
 from knn_core.data import catalog
 from knn_core.errors import InputError
+from knn_ui import APP
 from knn_ui.fetching import fetch_all
-
-PACKAGE = Path(__file__).parent
-APP = PACKAGE / "app" if (PACKAGE / "app").is_dir() else PACKAGE.parent  # a wheel, or a checkout
 
 
 def main() -> None:
@@ -33,9 +31,7 @@ def main() -> None:
         "with, or of all",
     )
     arguments = sys.argv[1:]
-    if not arguments or (
-        arguments[0].startswith("--") and arguments[0] not in ("--help", "--version")
-    ):
+    if not arguments or _is_for_streamlit(arguments[0]):
         from streamlit.web import cli
 
         cli.main(["run", str(APP / "dashboard.py"), *arguments], prog_name="streamlit")
@@ -48,6 +44,10 @@ def main() -> None:
         sys.exit(str(error).replace("`", ""))
     except KeyboardInterrupt:
         sys.exit("Stopped. Whole files and computed features are kept.")
+
+
+def _is_for_streamlit(argument: str) -> bool:
+    return argument.startswith("--") and argument not in ("--help", "--version")
 
 
 def check(file: Path) -> int | str:

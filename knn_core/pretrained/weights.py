@@ -47,9 +47,13 @@ def can_run() -> bool:
     return find_spec("onnxruntime") is not None
 
 
-def require() -> Path:
+def check_runtime() -> None:
     if not can_run():
         raise InputError(NO_RUNTIME)
+
+
+def require() -> Path:
+    check_runtime()
     if path := find():
         return path
     raise InputError(
@@ -81,8 +85,7 @@ def by_hand() -> str:
 
 def fetch(progress: Progress = silent) -> None:
     """Download the file unless it is here. It takes its final name once its checksum is right."""
-    if not can_run():
-        raise InputError(NO_RUNTIME)
+    check_runtime()
     if is_ready():
         return
     with _scratch_folder() as scratch:

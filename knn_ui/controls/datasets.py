@@ -1,5 +1,7 @@
 """The datasets in the picker, and how each one gets here."""
 
+from collections.abc import Callable
+from functools import partial
 from pathlib import Path
 
 import streamlit as st
@@ -7,6 +9,7 @@ import streamlit as st
 from knn_core.data import catalog, course, download
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
+from knn_core.progress import Progress
 from knn_ui.runtime import costs, jobs, visitors
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
@@ -15,7 +18,8 @@ from knn_ui.runtime.store import EVERYONE, Shelf
 OWN = "own"
 DOWNLOADING = Cost(seconds=60)
 UNPACKING_FACTOR = 6  # a dataset's files grow by up to this much while they are read
-MOST_READING_BYTES = 400 * MB
+MOST_READING_BYTES = 400 * MB  # the largest, CIFAR-10, is read as a stream
+READING_SPEED = 50 * MB  # a second
 
 _loaded: dict[str, Dataset] = {}
 
@@ -53,21 +57,27 @@ def _from_course(path: Path) -> Dataset:
     return data
 
 
-def _download(name: str) -> None:
-    if not (missing := catalog.missing_files(name)):
-        return
-    title, job = catalog.SOURCES[name].title, ("download", name)
-    st.info(f"{title} is not on this computer yet. It is kept once it has been downloaded.")
-    label = f"Download {title} ({download.megabytes(missing)})"
+def offer_download(name: str, title: str, size: str, fetch: Callable[[Progress], None]) -> None:
+    """A button, and then the progress for all who look. When it is done, the page starts again."""
+    job, label = ("download", name), f"Download {title} ({size})"
     clicked = st.button(label, f"download {name}", type="primary", icon=":material/download:")
     if clicked or jobs.is_running(job):
-        watch = jobs.bar(f"Downloading {title}", slot := st.empty())
+        slot = st.empty()
+        watch = jobs.bar(f"Downloading {title}", slot)
         try:
-            jobs.run(job, lambda step: catalog.fetch(name, step), DOWNLOADING, watch, True)
+            jobs.run(job, fetch, DOWNLOADING, watch, persistent=True)
         except InputError:
             slot.empty()
             raise
         st.rerun()
+
+
+def _download(name: str) -> None:
+    if not (missing := catalog.missing_files(name)):
+        return
+    title = catalog.SOURCES[name].title
+    st.info(f"{title} is not on this computer yet. It is kept once it has been downloaded.")
+    offer_download(name, title, download.megabytes(missing), partial(catalog.fetch, name))
     st.caption(download.by_hand(missing, catalog.data_dir()))
     st.stop()
 
@@ -75,5 +85,5 @@ def _download(name: str) -> None:
 def _read(name: str) -> Dataset:
     source = catalog.SOURCES[name]
     size = sum(file.size for file in source.files)
-    cost = Cost(size / (50 * MB), min(UNPACKING_FACTOR * size, MOST_READING_BYTES))
+    cost = Cost(size / READING_SPEED, min(UNPACKING_FACTOR * size, MOST_READING_BYTES))
     return jobs.run(("read", name), lambda _: catalog.load_dataset(name), cost)

@@ -11,7 +11,7 @@ from knn_core.features import dinov2, kinds
 from knn_core.pretrained import weights
 from knn_core.progress import Progress
 from knn_ui.controls import widgets
-from knn_ui.controls.datasets import DOWNLOADING
+from knn_ui.controls.datasets import offer_download
 from knn_ui.runtime import costs, jobs
 from knn_ui.runtime.store import STORE
 
@@ -43,25 +43,14 @@ def prepare(run: Experiment) -> None:
 
 
 def _download() -> None:
-    if not weights.can_run():
-        raise InputError(weights.NO_RUNTIME)
+    weights.check_runtime()
     if weights.find():
         return
-    job = "download", MODEL.name
     st.info(
         "These features come from a network that was trained on 142 million photos. "
         "It is not on this computer yet, and is kept once it has been downloaded."
     )
-    label = f"Download DINOv2 ({weights.SIZE / 1e6:.0f} MB)"
-    clicked = st.button(label, "download dinov2", type="primary", icon=":material/download:")
-    if clicked or jobs.is_running(job):
-        watch = jobs.bar("Downloading DINOv2", slot := st.empty())
-        try:
-            jobs.run(job, weights.fetch, DOWNLOADING, watch, persistent=True)
-        except InputError:
-            slot.empty()
-            raise
-        st.rerun()
+    offer_download(MODEL.name, "DINOv2", f"{weights.SIZE / 1e6:.0f} MB", weights.fetch)
     st.caption(f"{weights.CREDIT}. {weights.by_hand()}")
     st.stop()
 

@@ -25,8 +25,8 @@ from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import table_rows, text
 
 FILES, REFUSAL = "new files", "new refusal"
-MOST_TYPED_COLUMNS = 100
-TYPICAL_ROWS = 300
+MOST_TYPED_COLUMNS = 100  # nobody types more, and each box costs the page time
+TYPICAL_ROWS = 300  # are enough to find a typical value
 
 
 def can_be_typed(source: Dataset) -> bool:
@@ -90,10 +90,7 @@ def upload_box(source: Dataset, slot: Any) -> None:
     if sent := own_files.uploader(label, "new rows", endings, accept_multiple_files=many):
         sent = sent if many else [sent]
         with own_files.taking(sent, REFUSAL):
-            size, key = sum(upload.size for upload in sent), tuple(u.file_id for u in sent)
-            new = jobs.run(
-                key, lambda _: tuple(map(own_files.packed, sent)), Cost(size / 1e8, size)
-            )
+            new = own_files.take(sent)
             read(new, source, slot)
             visitors.current().keep(FILES, new)
             link.change(pick=None)

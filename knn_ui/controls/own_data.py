@@ -25,6 +25,7 @@ Result = TypeVar("Result")
 FILES, REFUSAL = "own files", "own refusal"
 LABELS = {"train": "Data", "test": "Test set (optional)"}
 ENDINGS = [*TABLE_ENDINGS, "zip", "npz"]
+OUTLINE_SHARE, BUILD_SHARE = 0.02, 0.5  # of the cost of reading a file, once it is parsed
 INVITATION = (
     "A table (CSV, text, Excel, ARFF or Orange), a ZIP with a folder of images per class, or an "
     ".npz with X and y. It stays in the server’s memory, for you alone, until you leave."
@@ -85,19 +86,15 @@ def _file_box(role: str, files: dict[str, File]) -> UploadedFile | None:
 def _take(role: str, upload: UploadedFile, files: dict[str, File], slot: Any) -> None:
     """A file that is refused changes nothing, unless a read option may be all that it needs."""
     with own_files.taking([upload], REFUSAL):
-        file = jobs.run(
-            upload.file_id, lambda _: own_files.packed(upload), Cost(upload.size / 1e8, upload.size)
-        )
+        [file] = own_files.take([upload])
         if role == "train":
             visitors.current().shelf.clear()
         changed = {**files, "test": file} if role == "test" else {"train": file}
         choices = own_table.choices() if role == "test" else Choices()
         try:
-            outline = (
-                _outline(changed["train"], choices, slot)
-                if changed["train"].kind == "table"
-                else None
-            )
+            outline = None
+            if changed["train"].kind == "table":
+                outline = _outline(changed["train"], choices, slot)
             if outline is None or (role == "test" and outline.is_sure):
                 _build(changed, choices, slot)
         except InputError as error:
@@ -121,11 +118,13 @@ def _keep(files: dict[str, File], choices: Choices | None = None) -> None:
 
 def _outline(file: File, choices: Choices, slot: Any) -> Outline:
     work = partial(own_reading.outline, file, choices)
-    return _compute(("outline", file.id, choices), work, _cost(file, choices, 0.02), slot)
+    return _compute(("outline", file.id, choices), work, _cost(file, choices, OUTLINE_SHARE), slot)
 
 
 def _build(files: dict[str, File], choices: Choices, slot: Any) -> own_reading.Built:
-    cost = _cost(files["train"], choices, 0.5) + (files["test"].cost if "test" in files else Cost())
+    cost = _cost(files["train"], choices, BUILD_SHARE) + (
+        files["test"].cost if "test" in files else Cost()
+    )
     work = partial(own_reading.build, files, choices)
     return _compute(own_reading.build_key(files, choices), work, cost, slot)
 

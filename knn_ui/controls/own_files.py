@@ -11,10 +11,12 @@ from knn_core.data.own import limits
 from knn_core.data.own.upload import kind_of
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError
-from knn_ui.runtime import costs, uploads
+from knn_ui.runtime import costs, jobs, uploads
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.runtime.uploads import UploadedFile
+
+PACKING_SPEED = 100 * MB  # a second
 
 
 class File(NamedTuple):
@@ -50,7 +52,12 @@ def taking(sent: Sequence[UploadedFile], refusal: str) -> Iterator[None]:
     st.rerun()
 
 
-def packed(upload: UploadedFile) -> File:
+def take(sent: Sequence[UploadedFile]) -> tuple[File, ...]:
+    size, key = sum(upload.size for upload in sent), tuple(upload.file_id for upload in sent)
+    return jobs.run(key, lambda _: tuple(map(_packed, sent)), Cost(size / PACKING_SPEED, size))
+
+
+def _packed(upload: UploadedFile) -> File:
     content = upload.getvalue()
     size, level = len(content), 1 if len(content) > MB else 0
     if content.startswith(ZIP):  # compressed already, and what counts is its size when unpacked

@@ -81,11 +81,12 @@ def way_to_digits() -> None:
 def _latest(data: Dataset) -> Picture:
     state = st.session_state
     if "drawing" in state and (data.digit_style or not state["drawing"]):
-        invitation = Picture() if data.digit_style else Picture(origin="Give a picture")
-        return Picture(state["drawing"], "Your drawing") if state["drawing"] else invitation
+        if state["drawing"]:
+            return Picture(state["drawing"], "Your drawing")
+        return Picture() if data.digit_style else Picture(origin="Give a picture")
     if given := visitors.current().get("picture"):
         return given
-    number = link.number("example", 0, 10**6, 0)
+    number = _example_number()
     if data.digit_style:
         return _digit_example(EXAMPLES[number % len(EXAMPLES)])
     number %= len(data.X_test)
@@ -95,6 +96,10 @@ def _latest(data: Dataset) -> Picture:
         pixels = data.X_test[number].reshape(data.image_shape or ()) * (255 / data.pixel_max)
         content = markup.png_bytes(np.rint(pixels).astype(np.uint8))
     return Picture(content, "A test image", _preview(content), is_example=True)
+
+
+def _example_number() -> int:
+    return link.number("example", 0, 10**6, 0)
 
 
 @cache
@@ -108,7 +113,7 @@ def _preview(content: bytes) -> str:
         image = ImageOps.scale(image, PREVIEW_SIDE // max(image.size), Image.Resampling.NEAREST)
     image.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     image.save(file, "JPEG", quality=85, subsampling=0)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return markup.data_address(file.getvalue(), "image/jpeg")
 
 
 def _take_file(data: Dataset) -> None:
@@ -117,10 +122,8 @@ def _take_file(data: Dataset) -> None:
     turn = state.get("files given", 0)
     if not (upload := state.get(f"picture {turn}") or state.get(f"photo {turn}")):
         return
-    origin, content = (
-        upload.name if state.get(f"picture {turn}") else "Your photo",
-        upload.getvalue(),
-    )
+    origin = upload.name if state.get(f"picture {turn}") else "Your photo"
+    content = upload.getvalue()
 
     def shrink(_: object) -> Picture:
         small = markup.png_bytes(np.asarray(open_query(content, data)))
@@ -130,9 +133,8 @@ def _take_file(data: Dataset) -> None:
         cost = Cost(OPENING.seconds, min(OPENING.bytes, 20 * MB + 30 * len(content)))
         picture = jobs.run(("picture", upload.file_id), shrink, cost)
     except InputError as error:
-        picture = Picture(
-            origin=origin, problem=InputError(str(error))
-        )  # a traceback holds the file
+        problem = InputError(str(error))  # a new one, since the traceback holds the file
+        picture = Picture(origin=origin, problem=problem)
     uploads.release(upload)
     state["files given"], state["camera"] = turn + 1, False
     _start_afresh()
@@ -153,7 +155,7 @@ def _drawn(address: object) -> None:
 def _next_example(_: object) -> None:
     state = st.session_state
     if "drawing" not in state and not visitors.current().get("picture"):
-        link.change(example=link.number("example", 0, 10**6, 0) + 1)
+        link.change(example=_example_number() + 1)
     _start_afresh()
 
 

@@ -56,6 +56,11 @@ class Chart:
         """The attributes that put a mark at a point. A circle's are called cx and cy."""
         return f'{across}="{self.x.share(x):.2f}%" {down}="{100 - self.y.share(y):.2f}%"'
 
+    def rule(self, x: float) -> str:
+        """A dashed line from top to bottom, where a control stands."""
+        at = f"{self.x.share(x):.2f}%"
+        return f'<line x1="{at}" x2="{at}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
+
     def star(self, at: np.ndarray) -> str:
         look = 'fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke" font-size="2em"'
         return f'<text {self.place(at[0], at[1])} dy=".35em" text-anchor="middle" {look}>★</text>'

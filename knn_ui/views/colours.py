@@ -2,7 +2,8 @@
 
 # M. Petroff's ten colours, chosen to stay apart with colour-vision deficiencies.
 PALETTE = "#3f90da #ffa90e #bd1f01 #94a4a2 #832db6 #a96b59 #e76300 #b9ac70 #717581 #92dadd".split()  # noqa: SIM905
-BLUE, ORANGE, RED, GREY, PURPLE = PALETTE[:5]
+BLUE, ORANGE, RED, GREY, PURPLE, BROWN, DARK_ORANGE, OLIVE, SLATE, CYAN = PALETTE
+LIGHT = 120  # of 255; on a brighter colour, black text reads better than white
 
 
 def of_class(label: int) -> str:
@@ -19,7 +20,8 @@ def faded(colour: str, opacity: float) -> str:
 
 def text_on(colour: str) -> str:
     red, green, blue = rgb(colour)
-    return "#000" if 0.3 * red + 0.59 * green + 0.11 * blue > 120 else "#fff"
+    brightness = 0.3 * red + 0.59 * green + 0.11 * blue  # as the eye weighs them
+    return "#000" if brightness > LIGHT else "#fff"
 
 
 LABEL_STYLE = "".join(

@@ -13,7 +13,7 @@ from knn_ui.views.scene import Scene, changes_of
 MOST_CLASSES = 26  # the alphabet; with more, a cell is too small for its number
 PER_PAGE = 10
 MOST_CARDS = 60  # of rows that are on that page at some k
-WRONG = colours.PALETTE[6]
+WRONG = colours.DARK_ORANGE
 
 
 def matrix(

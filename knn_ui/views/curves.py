@@ -12,10 +12,10 @@ TICKS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]
 OTHERS = [
     (colours.RED, "dash"),
     (colours.PURPLE, "dot"),
-    (colours.PALETTE[7], "longdash"),
-    (colours.PALETTE[5], "dashdot"),
-    (colours.PALETTE[9], "solid"),
-    (colours.PALETTE[8], "longdashdot"),
+    (colours.OLIVE, "longdash"),
+    (colours.BROWN, "dashdot"),
+    (colours.CYAN, "solid"),
+    (colours.SLATE, "longdashdot"),
 ]
 
 
@@ -47,10 +47,7 @@ def by_k(
     chart = Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces])
 
     def mark(k: int) -> str:
-        across, dot = f"{x.share(k):.2f}%", chart.place(k, chosen[k - 1], "cx", "cy")
-        rule = (
-            f'<line x1="{across}" x2="{across}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
-        )
+        rule, dot = chart.rule(k), chart.place(k, chosen[k - 1], "cx", "cy")
         look = f'r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"'
         return rule if chosen[k - 1] > high else f"{rule}<circle {dot} {look}/>"
 

@@ -60,7 +60,7 @@ def _outline(place: str, thickness: str, length: str, position: int, count: int)
     """Around a row or a column, and a little wider, so that its own colours stay in view."""
     return (
         f'<rect {place}="{(position - 0.3) / count:.3%}" {thickness}="{1.6 / count:.3%}" '
-        f'{length}="100%" fill="none" stroke="{colours.PALETTE[6]}" stroke-width="1.5"/>'
+        f'{length}="100%" fill="none" stroke="{colours.DARK_ORANGE}" stroke-width="1.5"/>'
     )
 
 

@@ -23,6 +23,11 @@ SMALL_ROW = 28 * 28  # for so few values, PNG is the smaller anyway
 MAPPED_PHOTOS = 400  # about as many as the map shows
 
 
+def data_address(content: bytes, media_type: str) -> str:
+    """An address that holds the file itself."""
+    return f"data:{media_type};base64,{base64.b64encode(content).decode()}"
+
+
 def png_bytes(pixels: np.ndarray) -> bytes:
     file = io.BytesIO()
     Image.fromarray(pixels).save(file, "PNG", compress_level=1)
@@ -30,8 +35,7 @@ def png_bytes(pixels: np.ndarray) -> bytes:
 
 
 def png(pixels: np.ndarray) -> str:
-    """An address that holds the image."""
-    return f"data:image/png;base64,{base64.b64encode(png_bytes(pixels)).decode()}"
+    return data_address(png_bytes(pixels), "image/png")
 
 
 def picture(values: np.ndarray, alt: str) -> str:
@@ -70,16 +74,18 @@ def _thumbnail(copy: bytes, among: int) -> str:
 
 def _jpeg(picture: Image.Image) -> str:
     picture.save(file := io.BytesIO(), "JPEG", quality=80, optimize=True)
-    return f"data:image/jpeg;base64,{base64.b64encode(file.getvalue()).decode()}"
+    return data_address(file.getvalue(), "image/jpeg")
 
 
 def address(data: Dataset, number: int, test: bool = False, among: int = MAPPED_PHOTOS) -> str:
     if data.records and data.records.pictures:
         return _thumbnail(data.records.pictures[data.origin(number, test)], among)
     row = (data.X_test if test else data.X_train)[number]
-    encode = _kept_row if data.title else _encoded_row  # an upload must not outlast its visitor
     exact = among <= MOST_EXACT or row.size <= SMALL_ROW
-    return encode(row.astype(np.uint8).tobytes(), data.image_shape or (), data.pixel_max, exact)
+    values, shape = row.astype(np.uint8).tobytes(), data.image_shape or ()
+    if not data.title:  # an upload must not outlast its visitor
+        return _encoded_row(values, shape, data.pixel_max, exact)
+    return _kept_row(values, shape, data.pixel_max, exact)
 
 
 def _encoded_row(row: bytes, shape: tuple[int, ...], pixel_max: int, exact: bool) -> str:

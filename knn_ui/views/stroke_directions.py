@@ -1,7 +1,5 @@
 """A picture of what the stroke directions measure."""
 
-import base64
-
 import numpy as np
 
 from knn_core.data.dataset import Dataset
@@ -25,5 +23,5 @@ def picture(row: np.ndarray, data: Dataset) -> str:
         f'<image href="{digit}" width="{SIDE}" height="{SIDE}"/>'
         f'<path d="{path}" stroke="{COLOUR}" stroke-width="2" stroke-linecap="round"/></svg>'
     )
-    address = f"data:image/svg+xml;base64,{base64.b64encode(svg.encode()).decode()}"
+    address = markup.data_address(svg.encode(), "image/svg+xml")
     return f'<img src="{address}" alt="Stroke directions">'

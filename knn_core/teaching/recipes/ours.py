@@ -52,8 +52,9 @@ def scores(view: View) -> Cells:
 
 def mistakes(view: View) -> Cells:
     """What Mistakes shows."""
-    threshold = view.threshold if view.has_threshold else None
-    answers = call("answers", "data", "run.neighbours(k)", "run.weights", threshold=threshold)
+    answers = call(
+        "answers", "data", "run.neighbours(k)", "run.weights", threshold=view.given_threshold
+    )
     if view.is_regression:
         tool, lines = [], ["errors = predicted - data.y_test", "print(abs(errors).max())"]
     else:
@@ -70,8 +71,9 @@ def mistakes(view: View) -> Cells:
 
 def new_rows(view: View, source: object, all_rows: bool) -> Cells:
     """What Predict shows. `source` is a typed row, file names, or None for unlabelled rows."""
-    threshold = view.threshold if view.has_threshold else None
-    predicting = call("answers = run.predict", "new", "k", all_rows=all_rows, threshold=threshold)
+    predicting = call(
+        "answers = run.predict", "new", "k", all_rows=all_rows, threshold=view.given_threshold
+    )
     return [_start(view), cell(f"new = {literal(source)}", predicting, "print(answers)")]
 
 
@@ -147,7 +149,7 @@ def _start(view: View) -> str:
 
 
 def _scoring(view: View) -> dict[str, object]:
-    return {"measure": view.measure, "threshold": view.threshold if view.has_threshold else None}
+    return {"measure": view.measure, "threshold": view.given_threshold}
 
 
 def _score(view: View) -> str:

@@ -35,6 +35,11 @@ class View:
     def has_threshold(self) -> bool:
         return self.threshold != votes.MAJORITY
 
+    @property
+    def given_threshold(self) -> float | None:
+        """None for the ordinary vote, so that a call leaves it out."""
+        return self.threshold if self.has_threshold else None
+
     def printed(self, variable: str, label: str = "") -> str:
         """The line that prints a score as the pages round it."""
         title = "RMSE" if self.is_regression else MEASURES[self.measure or "accuracy"].title

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from knn_ui.views import markup
-from knn_ui.views.chart import INK, Axis, Chart, Trace
+from knn_ui.views.chart import Axis, Chart, Trace
 
 DOTTED: Trace = {"mode": "lines+markers", "marker": {"size": "0.55em"}, "hoverinfo": "skip"}
 
@@ -26,8 +26,5 @@ def steps_axis(title: str, steps: Sequence[int]) -> Axis:
 
 def mark(chart: Chart, x: float) -> Chart:
     """With a line where the control stands."""
-    at = f"{chart.x.share(x):.2f}%"
-    chart.marks.append(
-        f'<line x1="{at}" x2="{at}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
-    )
+    chart.marks.append(chart.rule(x))
     return chart
