@@ -9,7 +9,7 @@ from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.features.kinds import KINDS
 from knn_core.teaching.recipes import ours, scikit
-from knn_ui.controls import code, live, model, scoring, sidebar, widgets
+from knn_ui.controls import code, live, pretrained, scoring, sidebar, widgets
 from knn_ui.runtime import costs, link
 from knn_ui.views import choose_k
 
@@ -53,7 +53,7 @@ def variants(run: Experiment, compare: str) -> dict[str, Experiment]:
         runs = {title: replace(run, weights=name) for name, title in widgets.WEIGHT_TITLES.items()}
     elif compare == "features":
         names = [name for name in kinds.offered(run.source) if name != run.features.name]
-        names = [name for name in names if not KINDS[name].pretrained or model.offer(run)]
+        names = [name for name in names if not KINDS[name].pretrained or pretrained.offer(run)]
         if run.source.image_shape:  # pixels have one scale already
             names = [name for name in names if name not in ("standardised", "min-max")]
         others = [replace(run, features=kinds.Features(name)) for name in names]
@@ -81,7 +81,7 @@ with st.container(horizontal=True, vertical_alignment="bottom", key="options"):
     widgets.download("CSV", name, partial(choose_k.table, question), cost)
 
 for variant in runs.values():
-    model.prepare(variant)
+    pretrained.prepare(variant)
 actions = code.action(question.at(k), ours.scores, scikit.scores)
 live.show(
     ("curves", question.key), partial(choose_k.draw, question), cost, run.memo, actions=actions

@@ -8,7 +8,7 @@ from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.view import View
-from knn_ui.controls import code, live, model, sidebar, widgets
+from knn_ui.controls import code, live, pretrained, sidebar, widgets
 from knn_ui.runtime import costs, jobs, link
 from knn_ui.views import by_features, home, results
 
@@ -35,12 +35,12 @@ with st.container(horizontal=True, vertical_alignment="center", key="options"):
         on_click=partial(link.change, row=suggested[after % len(suggested)]),
     )
     compares = can_compare and widgets.toggle("Compare features", "by_features")
-    pretrained = model.offer(run) if compares else None
+    with_model = pretrained.offer(run) if compares else None
 
 others: tuple[Experiment, ...] = ()
 if compares:
-    runs = by_features.variants(run, pretrained)
-    model.prepare(runs[-1])
+    runs = by_features.variants(run, with_model)
+    pretrained.prepare(runs[-1])
     others, draw = (
         tuple(other for other in runs if other != run),
         partial(by_features.draw, runs, row),

@@ -11,7 +11,7 @@ from knn_core import predictions
 from knn_core.progress import Progress
 from knn_core.teaching.recipes import ours
 from knn_core.teaching.recipes.view import View
-from knn_ui.controls import code, live, model, new_rows, scoring, sidebar, widgets
+from knn_ui.controls import code, live, new_rows, pretrained, scoring, sidebar, widgets
 from knn_ui.runtime import costs, jobs, link, visitors
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import predict, results, text
@@ -41,7 +41,7 @@ if everything:
     size = source.X_train.nbytes + source.X_test.nbytes
     cost, key = Cost(size / 5e8, size), ("with all rows", chosen.key)
     run = jobs.compute(key, lambda _: predictions.with_all_rows(chosen), cost, chosen.memo)
-    model.prepare(run)
+    pretrained.prepare(run)
     searched = f"{source.title or source.name} · all {run.sizes.n_train:,} labelled rows"
     caption = str(run).replace(run.rows_caption, searched)
 largest = results.largest_k(run.sizes.n_train)

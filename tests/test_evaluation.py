@@ -17,6 +17,7 @@ from knn_core.features.kinds import Features
 from knn_core.knn import mistakes
 from knn_core.knn.evaluation import confidence_interval
 from knn_core.teaching import toy
+from knn_core.teaching.flat_map import flat_map
 
 OPTDIGITS = [1761, 1750, 1758, 1754, 1759, 1757, 1755, 1755, 1756, 1753, 1759]  # UCI's own table
 STEPS = {
@@ -142,7 +143,7 @@ def test_the_map_is_pca(dataset):
     wine = dataset("wine")
     expected = PCA(2).fit(wine.X_train).transform(np.vstack([wine.X_train, wine.X_test]))
     np.testing.assert_allclose(
-        np.abs(mistakes.flat_map(wine.X_train, wine.X_test)), np.abs(expected), atol=1e-6
+        np.abs(flat_map(wine.X_train, wine.X_test)), np.abs(expected), atol=1e-6
     )
 
 

@@ -9,7 +9,7 @@ from scipy import ndimage
 from knn_core.digit import windows
 from knn_core.digit.ink import DEEPEST_SHADOW, Ink
 from knn_core.digit.redraw import stroke_width
-from knn_core.digit.rules import SMALLEST_PAGE
+from knn_core.digit.ruled_lines import SMALLEST_PAGE
 
 MOST_MARKS = 30  # the heaviest; the others are specks
 OWN_INK = 0.3  # of the darkness of the digit's main stroke; fainter ink is not part of it

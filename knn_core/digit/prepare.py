@@ -10,7 +10,7 @@ from knn_core.data.pictures import as_row
 from knn_core.digit import redraw
 from knn_core.digit.ink import FAINTEST, drawn_ink, photographed_ink
 from knn_core.digit.isolate import isolate_digit
-from knn_core.digit.rules import without_rules
+from knn_core.digit.ruled_lines import without_rules
 from knn_core.digit.sheet import find_sheet, without_margin
 
 SHOWN_SIDE = 256  # at most, of the original among the steps

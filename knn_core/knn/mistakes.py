@@ -1,13 +1,8 @@
-"""Which classes are confused with which, and where the rows lie on a flat map."""
+"""Which classes are confused with which, and which queries are disputed."""
 
 import warnings
 
 import numpy as np
-
-from knn_core.features.kinds import in_blocks
-from knn_core.features.pca import principal_axes
-
-MAP_VALUES = 3_000_000  # the map's axes are fitted on the first rows, up to this many values
 
 
 def confusion(truth: np.ndarray, predicted: np.ndarray, n_classes: int) -> np.ndarray:
@@ -60,11 +55,3 @@ def worst_cell(counts: np.ndarray) -> tuple[int, int]:
     """The commonest mistake or, if there is none, the fullest cell."""
     wrong = counts - np.diag(counts.diagonal())
     return divmod(int((wrong if wrong.any() else counts).argmax()), len(counts))
-
-
-def flat_map(train: np.ndarray, test: np.ndarray) -> np.ndarray:
-    """The training rows, then the test rows, on the training rows' first two principal axes."""
-    sample = train[: max(2, MAP_VALUES // train.shape[1])]
-    project = principal_axes(sample, min(2, *sample.shape))
-    points = np.vstack([in_blocks(project, train), in_blocks(project, test)]).astype(np.float64)
-    return np.pad(points, [(0, 0), (0, 2 - points.shape[1])])

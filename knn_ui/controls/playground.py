@@ -1,4 +1,4 @@
-"""The playground's sidebar, and what its link says about the query and the points."""
+"""The playground's sidebar, and what its link says about the query."""
 
 import math
 from collections.abc import Callable, Hashable
@@ -14,15 +14,14 @@ from knn_core.errors import InputError
 from knn_core.features.kinds import KINDS
 from knn_core.teaching import plane, toy
 from knn_core.teaching.bayes import Bayes
-from knn_core.teaching.plane import Point
-from knn_ui.controls import datasets, widgets
+from knn_ui.controls import datasets, edited_points, widgets
 from knn_ui.runtime import jobs, link
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.runtime.store import EVERYONE, Shelf
 from knn_ui.views import playground
 from knn_ui.views.chart import extent
-from knn_ui.views.playground import MOST_EDITS, Choice, Ground
+from knn_ui.views.playground import Choice, Ground
 
 TASKS = {"classes": "Classes", "amounts": "A curve", "table": "A table"}
 BUNDLED_TABLES = ("penguins", "wine")
@@ -50,14 +49,19 @@ def choose() -> tuple[Source, Ground, Choice]:
     """Draw the sidebar. Until a table is here, the page stops."""
     with st.sidebar:
         task = widgets.buttons("Show", "task", TASKS, also=UNIT_SETTINGS)
-    source = {"classes": _shapes, "amounts": _curve, "table": _table}[task]()
+    if task == "classes":
+        source = _shapes()
+    elif task == "amounts":
+        source = _curve()
+    else:
+        source = _table()
     ground = jobs.compute(("ground", source.key), lambda _: source.make(), PREPARING, source.memo)
     with st.sidebar:
         p = 2.0 if ground.data.is_regression else _order()  # along one line, all orders agree
         weights = widgets.weights()
         if source.credit:
             st.caption(f"Data: {source.credit}")
-    return source, ground, Choice(p, weights, source.features, *_edits(ground))
+    return source, ground, Choice(p, weights, source.features, *edited_points.read(ground))
 
 
 def query(ground: Ground) -> tuple[float, float]:
@@ -81,7 +85,7 @@ def _shapes() -> Source:
         titles = {name: name.title() for name in toy.SHAPES}
         shape = widgets.menu("Shape", "shape", titles, also=POINT_SETTINGS)
         classes = widgets.slider("Classes", "classes", 2, 5, 2, also=POINT_SETTINGS)
-        count, noise, seed = _amounts()
+        count, noise, seed = _count_noise_seed()
 
     def make() -> Ground:
         bayes = EVERYONE.get(
@@ -96,7 +100,7 @@ def _shapes() -> Source:
 
 def _curve() -> Source:
     with st.sidebar:
-        count, noise, seed = _amounts()
+        count, noise, seed = _count_noise_seed()
 
     def make() -> Ground:
         data = toy.noisy_curve(count, noise, seed)
@@ -107,7 +111,7 @@ def _curve() -> Source:
     return Source(("curve", count, noise, seed), make)
 
 
-def _amounts() -> tuple[int, float, int]:
+def _count_noise_seed() -> tuple[int, float, int]:
     return (
         widgets.slider(
             "Points", "points", 10, plane.MOST_POINTS, 100, step=10, also=POINT_SETTINGS
@@ -141,7 +145,8 @@ def _table() -> Source:
         used, total = len(at), len(table.X_train)
         rows = f"{used} of {total:,}" if used < total else f"{used}"
         parts = [data.name, f"{rows} training / {len(data.X_test):,} test"]
-        parts += [] if data.is_regression else [KINDS[features].title]
+        if not data.is_regression:
+            parts.append(KINDS[features].title)
         return Ground(data, span, _between_classes(data, span), " · ".join(parts))
 
     credit = catalog.SOURCES[name].credit if name in catalog.SOURCES else ""
@@ -194,7 +199,7 @@ def _between_classes(data: Dataset, span: playground.Span) -> tuple[float, float
     return round(float(middle[0]), digits[0]), round(float(middle[1]), digits[1])
 
 
-# The distance, and the visitor's own points.
+# The distance.
 
 
 def _order() -> float | None:
@@ -221,39 +226,3 @@ def _order() -> float | None:
         USUAL_ORDER,
         format_func=lambda p: f"{float(p):g}".replace("inf", "∞"),
     )
-
-
-def _edits(ground: Ground) -> tuple[tuple[tuple[int, float, float], ...], tuple[Point, ...]]:
-    """`moved=row_x_y_row_x_y…` and `added=x_y_label_x_y_label…`, as web/plane.js writes them."""
-    (left, right), (bottom, top) = ground.span
-    rows, labels = range(len(ground.data.X_train)), range(len(ground.data.class_names) or 1)
-
-    def inside(x: float, y: float) -> bool:
-        margin = 1e-9 * (abs(x) + abs(y))  # for the browser's rounding at the very edge
-        return left - margin <= x <= right + margin and bottom - margin <= y <= top + margin
-
-    moved = _triples("moved", lambda row, x, y: row in rows and inside(x, y), MOST_EDITS)
-    room = MOST_EDITS - len(moved)
-    added = _triples("added", lambda x, y, label: label in labels and inside(x, y), room)
-    return (
-        tuple((int(row), x, y) for row, x, y in moved),
-        tuple(Point(x, y, int(label)) for x, y, label in added),
-    )
-
-
-def _triples(name: str, fits: Callable[..., bool], most: int) -> list[list[float]]:
-    """Those of the link that fit. The others leave the link, with a notice."""
-    words = link.text(name).split("_") if link.text(name) else []
-    kept, kept_words = [], []
-    for start in range(0, min(len(words), 3 * most), 3):
-        try:
-            triple = [float(word) for word in words[start : start + 3]]
-        except ValueError:
-            continue
-        if len(triple) == 3 and all(map(math.isfinite, triple)) and fits(*triple):
-            kept.append(triple)
-            kept_words += words[start : start + 3]
-    if kept_words != words:
-        link.notice(f"Some {name} points do not fit these data, and are left out.")
-        link.settle(name, "_".join(kept_words) or None)
-    return kept

@@ -10,7 +10,7 @@ from knn_core.experiment import Experiment
 from knn_core.features import kinds
 from knn_core.features.kinds import KINDS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
-from knn_ui.controls import datasets, model, widgets
+from knn_ui.controls import datasets, pretrained, widgets
 from knn_ui.runtime import link
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
@@ -44,7 +44,7 @@ def experiment(
             run = Experiment(source, "raw", rows=rows, memo=memo)
         if named:
             st.caption(f"Data: {named.credit}")
-    model.prepare(run)
+    pretrained.prepare(run)
     return run
 
 

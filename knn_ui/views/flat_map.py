@@ -6,8 +6,8 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
-from knn_core.knn import mistakes
 from knn_core.progress import Progress
+from knn_core.teaching.flat_map import flat_map
 from knn_ui.views import colours, markup, text
 from knn_ui.views.chart import INK, Axis, Chart, by_label, extent
 from knn_ui.views.scene import Scene
@@ -22,7 +22,7 @@ def points_of(run: Experiment, progress: Progress) -> np.ndarray:
 
     def project() -> np.ndarray:
         test, train = run.test_features(progress), run.fitted().X_train
-        return mistakes.flat_map(train, test)
+        return flat_map(train, test)
 
     return run.memo.get(("map", run.key[:2]), project)
 

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_core.data.dataset import Dataset
-from knn_core.knn import evaluation, votes
+from knn_core.knn import votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
 from knn_core.progress import Progress, part
@@ -16,7 +16,7 @@ from knn_core.teaching import regions, toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, places
 from knn_core.teaching.regions import Span
-from knn_ui.views import colours, curves, markup, text
+from knn_ui.views import colours, error_chart, markup, text
 from knn_ui.views.chart import INK, Axis, Chart, Trace, line
 from knn_ui.views.scene import Scene
 
@@ -29,9 +29,6 @@ STEPS_ACROSS = 250  # at least; a dragged place is rounded to a power of ten tha
 MOST_RUN_NUMBERS = 700_000  # packed, each takes little more than a byte
 CURVE_SAMPLES = 1001
 ROUGH_CURVES = 20  # from this k on, a curve's steps are so low that a quarter of the samples do
-BAYES_CHART = 2.8  # Bayes errors high: room for the factor of two, which a large k would dwarf
-LOWEST_CHART = 0.1
-LEAST_BAYES = 0.0005  # a smaller error is shown as 0.0%, and a ratio to it means little
 MEANS = {"uniform": "Plain mean", "distance": "1/d mean"}
 
 
@@ -82,7 +79,7 @@ def settings(choice: Choice, query: tuple[float, float], click: str, bayes: bool
 def rules(data: Dataset, choice: Choice) -> dict[str, Any]:
     """What web/ranking.js needs to give the same `answer` during a drag."""
     return {
-        "p": choice.p and str(choice.p).replace("inf", "Infinity"),
+        "p": None if choice.p is None else str(choice.p).replace("inf", "Infinity"),
         "weights": choice.weights,
         "columns": data.X_train.shape[1],
         "standardised": choice.features == "standardised",
@@ -118,7 +115,7 @@ def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progre
         '<p class="remark steady" data-part="remark"></p>',
         '<table class="rows tally" aria-label="Votes"><tbody data-part="tally"></tbody></table>',
         f'<div class="lines">{_query_boxes(ground)}{_tools(ground)}</div>',
-        _errors(scene, ground, plane, part(progress, 0.7, 1)),
+        error_chart.draw(scene, plane, ground.bayes, part(progress, 0.7, 1)),
         _key(scene, ground),
     )
     start = f'<div class="playground" style="--lines:{min(len(data.class_names), TALLY_LINES)}">'
@@ -128,10 +125,14 @@ def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progre
 
 def _caption(ground: Ground, choice: Choice, plane: Plane) -> str:
     parts = [ground.caption]
-    parts += [f"{len(choice.moved)} moved"] if choice.moved else []
-    parts += [f"{len(choice.added)} added"] if choice.added else []
-    parts += [] if ground.data.is_regression else [plane.metric.title]
-    parts += ["1/d weights"] if choice.weights == "distance" else []
+    if choice.moved:
+        parts.append(f"{len(choice.moved)} moved")
+    if choice.added:
+        parts.append(f"{len(choice.added)} added")
+    if not ground.data.is_regression:
+        parts.append(plane.metric.title)
+    if choice.weights == "distance":
+        parts.append("1/d weights")
     return " · ".join(parts)
 
 
@@ -200,7 +201,9 @@ def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
         paths.append(f'<path data-part="{weights}" data-trace="{title}" {look}/>')
     if ground.has_true_curve:
         traces.append(line(x[::5], toy.true_curve(x[::5]), "Truth", INK, "dot", 2))
-    return _square(ground, traces, "", "".join(paths[:: -1 if plane.weights == "uniform" else 1]))
+    if plane.weights == "uniform":
+        paths.reverse()  # the chosen one is drawn last, on top
+    return _square(ground, traces, "", "".join(paths))
 
 
 def _square(ground: Ground, traces: list[Trace], below: str, above: str) -> Chart:
@@ -216,15 +219,7 @@ def _square(ground: Ground, traces: list[Trace], below: str, above: str) -> Char
         f'<rect width="100%" height="100%" fill="none" stroke="{INK}" stroke-opacity="0.4"/>'
     )
     x, y = Axis(across, (left, right), options), Axis(up, (bottom, top), options | square)
-    return _tight(Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces], [layers]))
-
-
-def _tight(chart: Chart) -> Chart:
-    """With smaller titles, closer to their axes, since two charts share the screen."""
-    for axis in (chart.x, chart.y):
-        title = {"text": axis.title, "standoff": 4, "font": {"size": "1em"}}
-        axis.options = axis.options | {"title": title, "tickfont": {"size": "0.85em"}}
-    return chart
+    return Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces], [layers]).compact()
 
 
 # The panel.
@@ -257,65 +252,6 @@ def _tools(ground: Ground) -> str:
     )
     start = '<div class="line served" role="group" aria-label="A click in the picture">'
     return f"{start}Click:{''.join(buttons)}{undo}</div>"
-
-
-def _errors(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> str:
-    """The error for each k, in words and as a chart."""
-    data, bayes = plane.data, ground.bayes
-
-    def errors(X: np.ndarray, y: np.ndarray) -> np.ndarray:
-        scores = evaluation.grade(data, plane.answers(X), y)
-        return scores if data.is_regression else 1 - scores
-
-    training = errors(data.X_train, data.y_train)
-    test = bayes.errors_of(plane, progress) if bayes else errors(data.X_test, data.y_test)
-    traces = curves.lines({"New points" if bayes else "Test": test, "Training": training})
-    if data.is_regression:
-        digits = max(0, 2 - math.floor(math.log10(test.min() or 1)))
-        words = [
-            (f"test error {error:,.{digits}f}", f"training error {own:,.{digits}f}")
-            for error, own in zip(test, training, strict=True)
-        ]
-    elif bayes:
-        words = [(f"error {e:.1%} on new points", _beside_bayes(e, bayes.error)) for e in test]
-    else:
-        count = len(data.y_test)
-        words = [(f"test error {e:.1%}", text.score(1 - e, count, False)) for e in test]
-    lines = (f"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
-    title = "Error (RMSE)" if data.is_regression else "Error"
-    highest = math.inf
-    if bayes:
-        small_ks = test[: len(test) // 5]
-        highest = max(BAYES_CHART * bayes.error, 1.2 * small_ks.max(), LOWEST_CHART)
-        traces.append(line([1, 1], [0, highest], "", INK, width=0))  # it only spans the axis
-    chart = curves.by_k(scene, traces, title, not data.is_regression, highest)
-    chart.x.title = "k"
-    if bayes and bayes.error >= LEAST_BAYES:
-        chart.marks += _bayes_lines(chart, bayes.error)
-    readout = f'<p class="lead" {scene.live(lines)}></p>'
-    return readout + scene.chart(_tight(chart), "errors", "The error against k")
-
-
-def _beside_bayes(error: float, least: float) -> str:
-    if least < LEAST_BAYES:
-        return "The Bayes error, the least possible, is 0.0%"
-    return f"{error / least:.2f} × the Bayes error of {least:.1%}, the least possible"
-
-
-def _bayes_lines(chart: Chart, error: float) -> list[str]:
-    """Given enough points, 1-NN lies between the two (Cover and Hart, 1967)."""
-    lines = []
-    for name, level, beside in [
-        ("Bayes", error, 'x="100%" dy="1.1em" text-anchor="end"'),
-        ("2 × Bayes", 2 * error, 'x="1.2em" dy="-0.4em"'),
-    ]:
-        if (down := 100 - chart.y.share(level)) >= 0:
-            lines.append(
-                f'<line x2="100%" y1="{down:.2f}%" y2="{down:.2f}%" stroke="{INK}" '
-                'stroke-width="2.5" stroke-linecap="round" stroke-dasharray="0.1 5"/>'
-                f'<text y="{down:.2f}%" {beside} font-size="0.85em" fill="{INK}">{name}</text>'
-            )
-    return lines
 
 
 def _key(scene: Scene, ground: Ground) -> str:
