@@ -81,6 +81,7 @@ class Experiment:
         features.check(source)
         check_choice("metric", metric, METRICS)
         check_choice("weights", weights, votes.WEIGHTS)
+        # It is frozen, so its fields cannot be assigned in the usual way.
         vars(self).update(source=source, features=features, metric=metric, weights=weights)
         vars(self).update(rows=rows, memo=memo or KeepEverything())
 
@@ -88,7 +89,10 @@ class Experiment:
 
     @property
     def key(self) -> tuple[Hashable, Features, str, str]:
-        """Its description in small values. Each step depends on the first few of them."""
+        """Its description in small values. Each step depends on the first few of them.
+
+        The rows depend on key[0], their features on key[:2], and their neighbours on key[:3].
+        """
         rows = self.source.identity_of(self.rows) if self.rows else self.source.identity
         return rows, self.features, self.metric, self.weights
 
@@ -136,9 +140,8 @@ class Experiment:
         def fit() -> Fitted:
             data = self.data
             transform = self.features.fit(data)
-            return Fitted(
-                transform, in_blocks(transform, data.X_train, progress, photos.copies_of(data))
-            )
+            X_train = in_blocks(transform, data.X_train, progress, photos.copies_of(data))
+            return Fitted(transform, X_train)
 
         return self.memo.get(("features", self.key[:2]), fit)
 
@@ -154,9 +157,10 @@ class Experiment:
         """The classifier or the regressor, trained on the features."""
 
         def train() -> NeighborModel:
-            kind = KNearestNeighborRegressor if self.source.is_regression else KNearestNeighbor
-            X = self.fitted(progress).X_train
-            return kind(self.metric, self.weights).train(X, self.data.y_train)
+            X, y = self.fitted(progress).X_train, self.data.y_train
+            if self.source.is_regression:
+                return KNearestNeighborRegressor(self.metric, self.weights).train(X, y)
+            return KNearestNeighbor(self.metric, self.weights).train(X, y)
 
         return self.memo.get(("model", self.key), train)
 
@@ -288,7 +292,10 @@ class Experiment:
 
 def _depth(k: int, n_train: int) -> int:
     k = check_k(k, n_train)
-    return min(n_train, next(depth for depth in (*TABLE_DEPTHS, k) if depth >= k))
+    for depth in TABLE_DEPTHS:
+        if depth >= k:
+            return min(depth, n_train)
+    return k
 
 
 def _columns(ks: Iterable[int], n_train: int) -> np.ndarray:

@@ -35,9 +35,8 @@ with frame.beside_title(), st.container(horizontal=True, vertical_alignment="bot
 actions = code.action(View(run), ours.counts, scikit.counts)
 if source.image_shape:
     key = "images", run.key, count, shuffle
-    live.show(
-        key, lambda _: explore.images(run, count, shuffle), cost, run.memo, "Averaging", actions
-    )
+    draw = partial(explore.images, run, count, shuffle)
 else:
     key = "scatter", run.key, across, up
-    live.show(key, lambda _: explore.scatter(run, across, up), cost, run.memo, "Averaging", actions)
+    draw = partial(explore.scatter, run, across, up)
+live.show(key, lambda _: draw(), cost, run.memo, "Averaging", actions)

@@ -41,10 +41,8 @@ others: tuple[Experiment, ...] = ()
 if compares:
     runs = by_features.variants(run, with_model)
     pretrained.prepare(runs[-1])
-    others, draw = (
-        tuple(other for other in runs if other != run),
-        partial(by_features.draw, runs, row),
-    )
+    others = tuple(other for other in runs if other != run)
+    draw = partial(by_features.draw, runs, row)
     cost = sum((costs.neighbours(variant, largest) for variant in runs), costs.FREE)
 else:
     draw, cost = partial(home.draw, run, row), costs.search(run, 1, largest)

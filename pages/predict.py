@@ -15,6 +15,7 @@ from knn_ui.controls import code, live, new_rows, pretrained, scoring, sidebar, 
 from knn_ui.runtime import costs, jobs, link, visitors
 from knn_ui.runtime.scheduler import Cost
 from knn_ui.views import predict, results, text
+from knn_ui.views.scene import Scene
 
 WAYS = {"type": "Type a row", "upload": "Upload"}
 
@@ -30,8 +31,9 @@ with tools:
         usual = "upload" if has_rows else "type"
         way = widgets.buttons("New rows", "way", WAYS, usual, label_visibility="collapsed")
     if way == "upload" and has_rows:
-        name = f"{len(files)} files" if len(files) > 1 else files[0].name if files else "Other rows"
-        with st.popover(text.markdown(text.short(name)), icon=":material/upload_file:"):
+        with st.popover(
+            text.markdown(text.short(new_rows.title(files))), icon=":material/upload_file:"
+        ):
             new_rows.upload_box(source, slot)
     threshold = scoring.threshold(source)
     everything = widgets.toggle("Search all labelled rows", "all_rows", not source.image_shape)
@@ -56,7 +58,7 @@ def show_code(new: object) -> dict[str, Any]:
 if way == "type":
     row = new_rows.typed(source)
 
-    def draw_typed(progress: Progress) -> Any:
+    def draw_typed(progress: Progress) -> Scene:
         found = predict.search(run, predictions.read_queries(row, source), progress)
         return predict.one(found, threshold, caption)
 
@@ -76,7 +78,7 @@ first = pick - pick % step
 stretch = "new rows", run.key, tuple(file.id for file in files), first
 
 
-def draw_listed(progress: Progress) -> Any:
+def draw_listed(progress: Progress) -> Scene:
     some = predictions.some(queries, slice(first, first + step))
     found = shelf.get(stretch, lambda: predict.search(run, some, progress))
     return predict.many(found, first, total, pick - first, threshold, caption)

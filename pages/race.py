@@ -30,16 +30,17 @@ else:
         size = widgets.buttons("Size", "size", sizes, label_visibility="collapsed")
         start = st.button("Start the race", type="primary", icon=":material/play_arrow:")
         stop = st.button("Stop", icon=":material/stop:")
+    waiting = st.empty()
     width = jobs.compute(
         ("width", run.key[:2]),
         lambda progress: run.fitted(progress).X_train.shape[1],
         cost,
         run.memo,
-        jobs.bar("Computing features", waiting := st.empty()),
+        jobs.bar("Computing features", waiting),
     )
     waiting.empty()
     n_train, n_test = race.race_sizes(run.sizes.n_train, run.sizes.n_test, width, size == "quick")
     course = lanes.Course(run, n_train, n_test, width)
     finish = track.follow(course, start, stop)
-    times = finish and tuple(finish.seconds.values())
+    times = tuple(finish.seconds.values()) if finish else None
     live.show(("lanes", course, times), lambda _: lanes.draw(course, finish), memo=run.memo)

@@ -135,10 +135,8 @@ def _idx_files(
     files = []
     for stem, (size, sha256) in zip(stems, sizes_and_sums, strict=True):
         theirs = f"{torchvision_name}/raw/{stem}"
-        copies, urls = (
-            [f"{name}/{stem}", theirs, f"{theirs}.gz"],
-            [f"{m}{stem}.gz" for m in mirrors],
-        )
+        copies = [f"{name}/{stem}", theirs, f"{theirs}.gz"]
+        urls = [f"{mirror}{stem}.gz" for mirror in mirrors]
         files.append(RemoteFile(f"{name}/{stem}.gz", copies, size, sha256, urls))
     return tuple(files)
 

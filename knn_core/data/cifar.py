@@ -15,6 +15,8 @@ from knn_core.data.dataset import Dataset
 
 BATCHES = [f"data_batch_{number}" for number in range(1, 6)] + ["test_batch"]
 CLASSES = "airplane automobile bird cat deer dog frog horse ship truck".split()  # noqa: SIM905
+ARRAY_NAMES = ("_reconstruct", "_frombuffer", "ndarray", "dtype")  # in the pickle of an array
+
 Batch = tuple[np.ndarray, np.ndarray]
 
 
@@ -81,12 +83,7 @@ class _DataOnlyUnpickler(pickle.Unpickler):
     """A pickle runs code by naming a function to call. This one hands out no real function."""
 
     def find_class(self, module: str, name: str) -> Any:
-        if module.startswith("numpy") and name in (
-            "_reconstruct",
-            "_frombuffer",
-            "ndarray",
-            "dtype",
-        ):
+        if module.startswith("numpy") and name in ARRAY_NAMES:
             return _Inert
         if (module, name) == ("_codecs", "encode"):  # how Python 3 writes bytes for Python 2
             return lambda text, _: text.encode("latin-1")

@@ -167,7 +167,11 @@ def split_rows(
     """Shuffled training and test row numbers. Every class keeps a row for training."""
     order = stratified_order(y, seed, regression)
     spare = np.ones(len(y), bool)
-    spare[0 if regression else np.unique(y[order], return_index=True)[1]] = False
+    if regression:
+        spare[0] = False
+    else:
+        _, first_of_each_class = np.unique(y[order], return_index=True)
+        spare[first_of_each_class] = False
     test = np.flatnonzero(spare)[-max(1, round(test_share * len(y))) :]
     return np.delete(order, test), order[test]
 
@@ -179,7 +183,8 @@ def arrives_sorted(y: np.ndarray, regression: bool = False) -> bool:
     counts = np.unique(y, return_counts=True)[1]
     changes = np.count_nonzero(y[1:] != y[:-1])
     changes_by_chance = len(y) - np.sum(counts**2) / len(y)
-    return bool(0 < changes < len(counts) < len(y) or changes < changes_by_chance / 2)
+    is_one_block_each = 0 < changes < len(counts) < len(y)
+    return bool(is_one_block_each or changes < changes_by_chance / 2)
 
 
 def class_means(data: Dataset) -> np.ndarray:

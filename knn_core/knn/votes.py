@@ -30,7 +30,7 @@ def weigh(distances: np.ndarray, weights: str) -> np.ndarray:
 def tally(table: Neighbours, y: np.ndarray, weights: str, n_classes: int) -> np.ndarray:
     """The votes for each class, with the shape (queries, classes)."""
     queries = len(table.indices)
-    cells = y[table.indices] + n_classes * np.arange(queries)[:, None]
+    cells = y[table.indices] + n_classes * np.arange(queries)[:, None]  # (query, class), flat
     say = weigh(table.distances, weights)
     return np.bincount(cells.ravel(), say.ravel(), queries * n_classes).reshape(-1, n_classes)
 
@@ -49,7 +49,8 @@ def vote(table: Neighbours, y: np.ndarray, weights: str) -> Vote:
 
 def decide(votes: np.ndarray) -> Vote:
     """The outcome of each row of a tally."""
-    return Vote(votes.argmax(axis=1), (votes == votes.max(axis=1, keepdims=True)).sum(axis=1) > 1)
+    has_most = votes == votes.max(axis=1, keepdims=True)
+    return Vote(winner=votes.argmax(axis=1), tied=has_most.sum(axis=1) > 1)
 
 
 def tally_by_k(table: Neighbours, y: np.ndarray, weights: str, n_classes: int) -> np.ndarray:

@@ -9,6 +9,8 @@ which is one dot product, of [za, ra, |a|², 1] with [-2 zb, -2 rb, 1, |b|²]. W
 whole row. Cosine distance is half the squared distance between rows of length one.
 """
 
+import math
+
 import numpy as np
 
 from knn_core.search import sums, threads
@@ -95,7 +97,7 @@ def shrinking(rows: np.ndarray, metric: int) -> np.ndarray:
 
 def spread(rows: np.ndarray, most: int) -> np.ndarray:
     """At most so many rows, evenly spaced."""
-    return rows[:: -(-len(rows) // most)]
+    return rows[:: math.ceil(len(rows) / most)]
 
 
 def main_axes(points: np.ndarray, count: int) -> np.ndarray:

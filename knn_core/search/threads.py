@@ -1,5 +1,6 @@
 """The search's own threads, and the limit that keeps BLAS's from competing with them."""
 
+import math
 import threading
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
@@ -80,5 +81,5 @@ def slices(count: int, most: int, parts: int = 1) -> list[slice]:
     """Cut range(count) into even slices of at most `most`, a multiple of `parts` of them."""
     if count <= most and parts == 1:
         return [slice(0, count)]
-    pieces = min(count, -(-count // (most * parts)) * parts)
+    pieces = min(count, math.ceil(count / (most * parts)) * parts)
     return [slice(count * i // pieces, count * (i + 1) // pieces) for i in range(pieces)]

@@ -1,5 +1,6 @@
 """The tuned search: choose a screen, then let blocks of queries fill their lists in parallel."""
 
+import math
 import threading
 from collections.abc import Callable
 from contextlib import nullcontext
@@ -64,7 +65,8 @@ class TunedSearch:
         sketcher = Sketcher(self.rows, sums.CODES[self.metric], axes)
         rows, probes = spread(self.rows[1:], 1024), spread(queries, 32)
         trial = TunedSearch(rows, self.metric, thread_count=1)
-        reach = trial.nearest(probes, -(-k * len(rows) // len(self.rows))).distances[:, -1]
+        sample_k = math.ceil(k * len(rows) / len(self.rows))
+        reach = trial.nearest(probes, sample_k).distances[:, -1]
         limit = sketcher.scale * (reach**2 if self.metric == "l2" else reach)
         passing = np.mean(sketcher.sketch(rows) @ sketcher.sketch_queries(probes) <= limit)
         return sketcher if passing < MOST_PASSING else None

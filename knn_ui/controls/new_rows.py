@@ -82,6 +82,13 @@ def files() -> tuple[File, ...]:
     return visitors.current().get(FILES, ())
 
 
+def title(new: tuple[File, ...]) -> str:
+    """For the button that opens the upload box."""
+    if not new:
+        return "Other rows"
+    return new[0].name if len(new) == 1 else f"{len(new)} files"
+
+
 def upload_box(source: Dataset, slot: Any) -> None:
     """Files that are refused change nothing."""
     endings = [*TABLE_ENDINGS, *pictures.ENDINGS, "zip"] if source.image_shape else TABLE_ENDINGS

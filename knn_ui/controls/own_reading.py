@@ -63,7 +63,9 @@ def outline(file: File, choices: Choices, memo: Memo, progress: Progress) -> Out
     table = read(file, choices.options, memo, progress)
     assert isinstance(table, Table)
     targets, is_sure = table.likely_targets()
-    target = choices.target if choices.target in targets else targets[0] if is_sure else None
+    target = targets[0] if is_sure else None
+    if choices.target in targets:
+        target = choices.target
     chosen = {name: kind for name, kind in choices.roles if name in table.columns}
     roles = table.roles(target, chosen) if target else table.proposed
     regression, is_sure = table.is_amount(roles) if target else (False, False)

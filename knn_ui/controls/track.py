@@ -52,8 +52,10 @@ def _watch(course: Course, key: Hashable) -> Finish:
         words = jobs.status("", job) if job and job.started is None else "Racing…"
         if job and job.started and len(job.waiters) > 1:
             words += f" {len(job.waiters)} visitors are watching this race."
-        if (state := (words, _laps.get(key, {}))) != shown:
-            slot.html(lanes.under_way(course, *(shown := state)))
+        laps = _laps.get(key, {})
+        if (words, laps) != shown:
+            shown = words, laps
+            slot.html(lanes.under_way(course, words, laps))
 
     seconds = max(LEAST_SECONDS, race.expected_seconds(n_train, n_test, width))
     cost = Cost(seconds, race.peak_bytes(n_train, n_test, width, largest_k)) + costs.features(run)

@@ -69,7 +69,8 @@ def _axis(
 ) -> Axis:
     if not by_label:
         return Axis(title, span, {"showgrid": False, "tickformat": "d"})
-    classes, ticks = np.unique(labels), dict[str, object](showticklabels=False)
+    classes = np.unique(labels)
+    ticks: dict[str, object] = {"showticklabels": False}
     if not data.is_regression and len(classes) <= MOST_NAMED_CLASSES:
         names = text.all_in_chart(data.class_names)
         ticks = {

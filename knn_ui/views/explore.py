@@ -9,8 +9,10 @@ from knn_ui.views import colours, markup, table_rows, text
 from knn_ui.views.chart import Axis, Chart, by_label
 from knn_ui.views.scene import Scene
 
-MOST_POINTS = 2000
-MOST_IMAGES = 400
+MOST_POINTS = 2000  # more would hide each other
+MOST_IMAGES = 400  # keeps the scene small enough to send at once
+GLANCE_ROWS, GLANCE_COLUMNS = 100, 20  # are enough to choose the first axes
+FEW_VALUES = 10  # a column with fewer gives stripes, not a cloud
 MOST_ACROSS = 12  # classes side by side
 
 
@@ -50,8 +52,8 @@ def images(run: Experiment, count: int, shuffle: int) -> Scene:
 def usual_axes(data: Dataset) -> list[int]:
     """The first two columns of measurements or, for an amount, the first and the target."""
     count = len(table_rows.column_names(data))
-    columns = table_rows.columns_of(data, slice(100), range(min(count, 20)))
-    are_coarse = [bool(c.categories) or len(set(c.values.tolist())) < 10 for c in columns]
+    columns = table_rows.columns_of(data, slice(GLANCE_ROWS), range(min(count, GLANCE_COLUMNS)))
+    are_coarse = [bool(c.categories) or len(set(c.values.tolist())) < FEW_VALUES for c in columns]
     order = np.argsort(are_coarse, kind="stable").tolist()
     return [*order[: 1 if data.is_regression else 2], count][:2]
 
@@ -70,7 +72,8 @@ def scatter(run: Experiment, across: int, up: int) -> Scene:
         remarks.append(f"The first {MOST_POINTS:,} rows are drawn.")
     if not known.all():
         remarks.append(f"Not drawn, since they have a gap here: {np.sum(~known):,}.")
-    scene.html += markup.paragraph("remark", " ".join(remarks)) if remarks else ""
+    if remarks:
+        scene.html += markup.paragraph("remark", " ".join(remarks))
     if not data.is_regression:
         scene.html += f'<div class="low">{_typical_rows(data)}</div>'
     return scene

@@ -71,7 +71,7 @@ def predictions(run: Experiment, threshold: float, k: int, progress: Progress) -
 
 def _explained(scene: Scene, run: Experiment, row: int, threshold: float) -> str:
     table = run.neighbours(results.largest_k(run.sizes.n_train)).of(row)
-    return neighbours.whole(scene, run, row, table, True, True, threshold)
+    return neighbours.whole(scene, run, row, table, narrow=True, threshold=threshold)
 
 
 def _matrix(scene: Scene, run: Experiment, look: Look, answers: np.ndarray) -> tuple[str, str]:
@@ -114,7 +114,8 @@ def _errors(scene: Scene, run: Experiment, look: Look, answers: np.ndarray) -> t
 
 def _map(scene: Scene, run: Experiment, look: Look, progress: Progress) -> tuple[str, str]:
     data, points, n = run.data, flat_map.points_of(run, progress), run.sizes.n_train
-    point, largest = look.point if 0 <= look.point < len(points) else n, results.largest_k(n)
+    point = look.point if 0 <= look.point < len(points) else n  # the first test row
+    largest = results.largest_k(n)
     if point < n:
         table = run.others(np.array([point]), min(largest, n - 1))
         title = markup.heading(f"Training row {point}, without itself")
@@ -122,5 +123,7 @@ def _map(scene: Scene, run: Experiment, look: Look, progress: Progress) -> tuple
         table = run.neighbours(largest).of(point - n)
         title = markup.heading(f"Test row {point - n}")
     number, threshold = point - n if point >= n else point, look.scoring.threshold
-    right = neighbours.whole(scene, run, number, table, point >= n, True, threshold)
+    right = neighbours.whole(
+        scene, run, number, table, test=point >= n, narrow=True, threshold=threshold
+    )
     return flat_map.draw(scene, data, points, point, table.indices[0]), title + right

@@ -66,13 +66,14 @@ def title(scene: Scene, table: Neighbours, start: str = "Its") -> str:
 
 
 def images(scene: Scene, data: Dataset, table: Neighbours, shape: float) -> str:
+    [distances], [rows] = table
     cards = [
         markup.card(
             markup.example(data, row, f"Neighbour {rank}", among=3 * rank),
             caption(rank, markup.label(data, data.y_train[row]), distance),
             f'data-rank="{rank}"',
         )
-        for rank, (distance, row) in enumerate(zip(*(part[0] for part in table), strict=True), 1)
+        for rank, (distance, row) in enumerate(zip(distances, rows, strict=True), 1)
     ]
     return fitted(scene, cards, shape)
 

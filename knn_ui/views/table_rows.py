@@ -36,10 +36,8 @@ def columns_of(
 ) -> list[Column]:
     """Some columns of some training or test rows, with their gaps and categories."""
     if data.records and data.records.columns:
-        places, columns = (
-            (data.origin_test if test else data.origin_train)[rows],
-            data.records.columns,
-        )
+        origin = data.origin_test if test else data.origin_train
+        places, columns = origin[rows], data.records.columns
         return [columns[i]._replace(values=columns[i].values[places]) for i in which]
     X, names = data.X_test if test else data.X_train, column_names(data)
     return [Column(names[i], X[rows, i]) for i in which]
@@ -57,14 +55,15 @@ def cells(*parts: Column) -> list[str]:
         shown = [f"{value:.15g}" for value in values]
         if max(map(len, shown)) > LONGEST_NUMBER:
             shown = _rounded(values)
-    return [cell if v == v else "<i>empty</i>" for cell, v in zip(shown, values, strict=True)]
+    pairs = zip(shown, values, strict=True)
+    return ["<i>empty</i>" if math.isnan(value) else cell for cell, value in pairs]
 
 
 def _rounded(values: list[float]) -> list[str]:
-    different = len({value for value in values if value == value})
+    different = len({value for value in values if not math.isnan(value)})
     for digits in range(4, 16):
         rounded = [float(f"{value:.{digits}g}") for value in values]
-        if len({value for value in rounded if value == value}) == different:
+        if len({value for value in rounded if not math.isnan(value)}) == different:
             break
     return [
         f"{exact:.0f}" if 10**digits <= abs(exact) < 1e16 else f"{short:.15g}"
