@@ -16,6 +16,11 @@ FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF"]
 ENDINGS = "png jpg jpeg jpe jfif webp bmp gif tif tiff heic heif avif".split()  # noqa: SIM905
 MOST_MEGABYTES = 200
 MOST_MEGAPIXELS = 80
+# What tells a sheet with a transparent surround from bare strokes.
+MOSTLY_OPAQUE = 0.9  # of the picture; no strokes cover as much
+SOLID_BOX = 0.7  # of its own box is filled by a sheet
+WRITTEN_ON = 60  # of 255: a sheet's colours differ by more, and one pen's do not
+LIGHT_INK = 150  # of 255; brighter strokes get black paper
 TOO_MANY_PIXELS = (
     f"The picture has more than the limit of {MOST_MEGAPIXELS} megapixels. Crop or shrink it."
 )
@@ -95,10 +100,11 @@ def _opaque(image: Image.Image) -> Image.Image:
         colours = pixels[solid][:, :3]
         usual = np.median(colours[:: len(colours) // 5000 + 1], axis=0)
         box = solid.any(axis=0).sum() * solid.any(axis=1).sum()
-        is_sheet = solid.mean() > 0.9 or (
-            len(colours) > 0.7 * box and np.ptp(colours, 0).max() > 60
-        )
-        paper = usual if is_sheet else np.full(3, 0 if usual.mean() > 150 else 255)
+        is_note = len(colours) > SOLID_BOX * box and np.ptp(colours, 0).max() > WRITTEN_ON
+        if is_note or solid.mean() > MOSTLY_OPAQUE:
+            paper = usual
+        elif usual.mean() > LIGHT_INK:
+            paper = np.full(3, 0)
     sheet = Image.new("RGB", image.size, tuple(int(value) for value in paper))
     sheet.paste(image, mask=image)
     return sheet

@@ -23,6 +23,12 @@ BROAD = 0.1  # of a photo; a wider window may wipe out shadows and things as wel
 BROADEST = 0.2  # of a drawing; a broader patch is a sheet and not a stroke
 DARK_INK_ODDS = 1.5  # most people write dark on light
 DEEPEST_SHADOW = 0.62  # a shadow takes at most this share of the light; bold ink takes more
+PURE_PAPER = 0.2  # of a scan's pixels, at least, are pure; a photo has hardly any
+DIMMEST_PAPER = 0.3  # darker paper counts as this bright, or noise would pass for ink
+FILLED = 0.9  # of its box; what fills more is a note on a background, not a stroke
+GREY_ODDS = 4  # grey has the least noise, so a colour must show this many times its edges
+RIM_ODDS = 3  # that a scan's rim is paper, even in a tight crop
+ENOUGH_WIPED = 0.45  # of the most that any pen wipes; the narrowest that does so is the one
 
 
 class Ink(NamedTuple):
@@ -42,7 +48,7 @@ def drawn_ink(picture: Image.Image) -> Ink | None:
     box = difference.crop((left - 1, top - 1, right + 1, bottom + 1))
     red, green, blue = map(np.asarray, box.split())
     ink = np.maximum(np.maximum(red, green), blue)
-    is_note = np.count_nonzero(ink) > 0.9 * ink.size and 2 * box.width > box.height
+    is_note = np.count_nonzero(ink) > FILLED * ink.size and 2 * box.width > box.height
     if is_note or windows.smallest(ink, int(BROADEST * max(picture.size))).any():
         return None
     amount = ink * np.float32(1 / 255)
@@ -53,7 +59,8 @@ def photographed_ink(picture: Image.Image, sheet: np.ndarray) -> Ink:
     grey = _clearest_band(picture, sheet)
     grain = float(np.median(np.abs(np.diff(grey[::4], prepend=grey[::4, :1]))[sheet[::4]]))
     # A scan or a screenshot has pure white or black paper, and so no shadows.
-    is_photo = not sheet.all() or bool(max(np.mean(grey < PURE), np.mean(grey > 1 - PURE)) < 0.2)
+    pure_share = max(np.mean(grey < PURE), np.mean(grey > 1 - PURE))
+    is_photo = not sheet.all() or bool(pure_share < PURE_PAPER)
     blur = np.clip(60 * grain, 0.3, 1.5) * min(1, max(grey.shape) / 150)
     grey = ndimage.gaussian_filter(grey, blur, truncate=2.5)
     is_dark, window = _pen(grey, sheet, is_photo)
@@ -67,7 +74,7 @@ def photographed_ink(picture: Image.Image, sheet: np.ndarray) -> Ink:
 
 
 def _depth(grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
-    return (paper - grey) / np.maximum(paper, 0.3)  # in the dark, noise would pass for ink
+    return (paper - grey) / np.maximum(paper, DIMMEST_PAPER)
 
 
 def _clearest_band(picture: Image.Image, sheet: np.ndarray) -> np.ndarray:
@@ -75,7 +82,7 @@ def _clearest_band(picture: Image.Image, sheet: np.ndarray) -> np.ndarray:
     step = max(picture.size) // TRIAL_SIDE + 1
     bands, inside = [picture.convert("L"), *picture.split()], sheet[::step, ::step]
     edges = [_edges(np.asarray(band.reduce(step), np.float32), inside) for band in bands]
-    edges[0] *= 4  # grey has the least noise
+    edges[0] *= GREY_ODDS
     return np.asarray(bands[int(np.argmax(edges))], np.float32) / 255
 
 
@@ -94,11 +101,12 @@ def _pen(grey: np.ndarray, sheet: np.ndarray, is_photo: bool) -> tuple[bool, int
         for one in (small, 1 - small)
     )
     odds = DARK_INK_ODDS
-    if not is_photo:  # even a tight crop has mostly paper on its rim
-        odds *= 3 if rim(small).mean() > (small.min() + small.max()) / 2 else 1 / 3
+    if not is_photo:
+        has_light_rim = rim(small).mean() > (small.min() + small.max()) / 2
+        odds *= RIM_ODDS if has_light_rim else 1 / RIM_ODDS
     is_dark = odds * dark.sum() >= light.sum()
     wiped = dark if is_dark else light
-    narrowest = sizes[int(np.argmax(wiped >= 0.45 * wiped.max()))]
+    narrowest = sizes[int(np.argmax(wiped >= ENOUGH_WIPED * wiped.max()))]
     # Where strokes cross, they are wider. Only a photo has shadows that a wide window would take.
     window = max(2 * narrowest, (0.06 if is_photo else 0.3) * max(size), 9)
     return bool(is_dark), round(window / zoom)

@@ -21,6 +21,12 @@ LOOSE = 0.3  # of its size: how far a loose stroke, such as the bar of a 5, lies
 LOWEST, LIGHTEST = 0.45, 0.2  # its height and its weight, as shares of the other's
 FLATTEST = 1.7  # its width over its height; a flatter one is the bar of a 5 or a 7
 GAP_ACROSS, GAP_DOWN = 0.15, 0.1  # of their height; the strokes of one digit come closer
+SAME_INK = 0.6  # of the other's darkness, at least
+MOST_OVERLAP = 0.25  # of the narrower one's width, for two that stand side by side
+SAME_LINE = 0.6  # of the lower one's height is shared by two that stand on one line
+WIDEST_PAIR = 1.1  # width over height; two marks that together are wider are two digits
+FOURS_ARM = 0.8  # of its stem's height, at most, is the loose left part of an open 4
+BAR = 0.6  # of the other's height; a lower straight mark is a loose bar
 
 
 def isolate_digit(ink: Ink) -> np.ndarray:
@@ -67,15 +73,16 @@ def _is_another_digit(mark: Mark, main: Mark) -> bool:
     """Whether it is written like the main mark, and they are too far apart or too wide for one."""
     low, high = sorted([mark.size[0], main.size[0]])
     is_flat = max(m.size[1] / m.size[0] for m in (mark, main)) > FLATTEST
-    same_pen = mark.darkness > 0.6 * main.darkness and 0.5 < mark.pen / main.pen < 2
+    same_pen = mark.darkness > SAME_INK * main.darkness and 0.5 < mark.pen / main.pen < 2
     if low < LOWEST * high or mark.weight < LIGHTEST * main.weight or is_flat or not same_pen:
         return False
     height, width = np.maximum(mark.stop, main.stop) - np.minimum(mark.start, main.start)
     down, across = mark.size + main.size - (height, width)  # how far their boxes overlap
     gap = mark.distance(main) / high
-    if across < 0.25 * min(mark.size[1], main.size[1]) and down > 0.6 * low:  # side by side
+    if across < MOST_OVERLAP * min(mark.size[1], main.size[1]) and down > SAME_LINE * low:
         left, right = sorted([mark, main], key=lambda one: one.start[1])
-        is_open_four = right.is_straight and left.size[0] < 0.8 * right.size[0]
-        return bool(gap > (LOOSE if is_open_four else GAP_ACROSS) or width > 1.1 * height)
-    is_bar = low < 0.6 * high and (mark.is_straight or main.is_straight)
+        is_open_four = right.is_straight and left.size[0] < FOURS_ARM * right.size[0]
+        widest_gap = LOOSE if is_open_four else GAP_ACROSS
+        return bool(gap > widest_gap or width > WIDEST_PAIR * height)
+    is_bar = low < BAR * high and (mark.is_straight or main.is_straight)
     return bool(gap > GAP_DOWN and not is_bar)

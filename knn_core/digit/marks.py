@@ -7,7 +7,7 @@ import numpy as np
 from scipy import ndimage
 
 from knn_core.digit import windows
-from knn_core.digit.ink import DEEPEST_SHADOW, Ink
+from knn_core.digit.ink import DEEPEST_SHADOW, DIMMEST_PAPER, Ink
 from knn_core.digit.redraw import stroke_width
 from knn_core.digit.ruled_lines import SMALLEST_PAGE
 
@@ -18,6 +18,10 @@ STRAIGHT = 40  # the variance along a straight mark, over that across it
 LONGEST_PATH = 7  # times its size; the path of an 8 is half as long
 MOST_CLUTTER = 0.08  # around a digit; other strokes cover less, and the grain of wood more
 MOST_UNCLEAR = 0.15  # of a stroke's outline, where a rule or another stroke crosses it
+CRISP = 0.4  # of a stroke's darkness is gone just beside it; a shadow fades more slowly
+BLOT_WEIGHT = 0.1  # a blot counts for this share of its weight, so that any stroke goes first
+LIGHTEST_FRAMED = 0.08  # of the frame's weight; anything lighter is a speck inside a 0
+LOWEST_FRAMED = 0.12  # of the frame's height; anything lower is a dash inside a 0
 
 
 @dataclass(eq=False)
@@ -95,8 +99,9 @@ def _marks(ink: Ink, threshold: float) -> list[Mark]:
             standing = _standing(mark, ink.sheet) * (1 - off_centre)
             # Length counts for more than breadth: a fine digit outweighs a thick smudge.
             mark.weight = np.sqrt(masses[number] * mark.size.max()) * standing
-            marks += [mark] if mark.weight else []
-    marks.sort(key=lambda mark: -mark.weight * (0.1 if mark.is_blot else 1))
+            if mark.weight:
+                marks.append(mark)
+    marks.sort(key=lambda mark: -mark.weight * (BLOT_WEIGHT if mark.is_blot else 1))
     return [mark for mark in marks if not any(_frames(mark, inner) for inner in marks)]
 
 
@@ -130,8 +135,8 @@ def _has_outline(mark: Mark, amount: np.ndarray, shade: np.ndarray) -> bool:
     core, shade = core[mark.around(reach)], shade[mark.around(reach)]
     beside = windows.largest(core, 2 * reach) & ~windows.largest(core, 2 * reach - 2)
     nearest_ink = windows.smallest(np.where(core, shade, 1), 2 * reach + 2)[beside]
-    lighter = (shade[beside] - nearest_ink) / np.maximum(shade[beside], 0.3)
-    return bool(np.sum(lighter < 0.4 * mark.darkness) <= MOST_UNCLEAR * len(lighter))
+    lighter = (shade[beside] - nearest_ink) / np.maximum(shade[beside], DIMMEST_PAPER)
+    return bool(np.sum(lighter < CRISP * mark.darkness) <= MOST_UNCLEAR * len(lighter))
 
 
 def _standing(mark: Mark, sheet: np.ndarray) -> float:
@@ -155,10 +160,10 @@ def _standing(mark: Mark, sheet: np.ndarray) -> float:
 def _frames(mark: Mark, inner: Mark) -> bool:
     """Whether the mark is a box or a ring around a digit. A 0 may hold a dot or a slash."""
     inside = (inner.start > mark.start).all() and (inner.stop < mark.stop).all()
-    if not inside or inner.is_blot or inner.weight < 0.08 * mark.weight:
+    if not inside or inner.is_blot or inner.weight < LIGHTEST_FRAMED * mark.weight:
         return False
     (top, left), (bottom, right) = inner.start - mark.start, inner.stop - mark.start
     y, x, shape = (top + bottom) // 2, (left + right) // 2, mark.shape
     surrounds = all(ray.any() for ray in (shape[y, :x], shape[y, x:], shape[:y, x], shape[y:, x]))
-    is_tall = inner.size[0] > 0.12 * mark.size[0]
+    is_tall = inner.size[0] > LOWEST_FRAMED * mark.size[0]
     return bool(surrounds and is_tall and not shape[top:bottom, left:right].any())

@@ -15,6 +15,13 @@ from knn_core.digit.sheet import find_sheet, without_margin
 
 SHOWN_SIDE = 256  # at most, of the original among the steps
 
+# What makes a picture one of the dataset's own.
+MOST_DETAIL = 0.002  # of its pixels may differ from their block's, as compression makes a few do
+FULL_INK = 0.8  # of the dataset's ink, which its darkest pixel reaches
+BLANK, LEAST_BLANK = 0.1, 0.3  # a pixel with less ink is paper, and this share of them must be
+TRACE = 0.04  # of the ink is enough to count towards the digit's size
+OFF_CENTRE, OFF_SIZE = 0.025, 0.15  # at most, as shares: the dataset centres and scales its digits
+
 
 class Prepared(NamedTuple):
     row: np.ndarray
@@ -69,15 +76,15 @@ def _is_dataset_image(picture: Image.Image, look: Look) -> bool:
     blocks = grey.resize((width, height), Image.Resampling.NEAREST)
     detail = np.asarray(blocks.resize(grey.size, Image.Resampling.NEAREST), np.int16)
     detail -= np.asarray(grey)
-    if np.mean(np.abs(detail) > 255 * FAINTEST) > 0.002:
+    if np.mean(np.abs(detail) > 255 * FAINTEST) > MOST_DETAIL:
         return False
     pixels = _resized(picture, look).reshape(height, width, -1).mean(axis=2)
     ink = (pixels - look.paper.mean()) / (look.ink.mean() - look.paper.mean())
-    if ink.max() < 0.8 or np.mean(ink < 0.1) < 0.3:
+    if ink.max() < FULL_INK or np.mean(ink < BLANK) < LEAST_BLANK:
         return False
-    y, x = np.nonzero(ink > 0.04)
+    y, x = np.nonzero(ink > TRACE)
     if look.digit_style == "optdigits":
         return bool(np.ptp(y) >= height - 2)
     off_centre = np.average([y / height, x / width], axis=1, weights=ink[y, x]) - 0.5
     extent = max(np.ptp(y), np.ptp(x)) + 1
-    return bool(np.abs(off_centre).max() < 0.025 and abs(extent / look.extent - 1) <= 0.15)
+    return bool(np.abs(off_centre).max() < OFF_CENTRE and abs(extent / look.extent - 1) <= OFF_SIZE)

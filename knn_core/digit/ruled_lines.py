@@ -11,6 +11,13 @@ TRIED_SLOPES = 10  # perspective and a curled page give the lines several
 SMALLEST_PAGE = 100  # pixels across; a smaller picture shows too little to tell rules from strokes
 MANY = 4  # no digit has so many level strokes above each other
 END_TO_END = 0.92  # of the sheet's width
+LEAST_INKED = 0.4  # of the columns; where fewer have ink, no line runs across
+RULED = 0.3  # of the columns cross MANY lines on ruled paper
+LEFTOVER = 0.7  # of the lines' darkness; fainter ink may be what is left of them
+ABOVE_LINE = 1.2  # times a line's darkness; only darker ink on it is a stroke
+CRUMB = 0.3  # of the lines' darkness; a patch with no darker body is a crumb of them
+UNEVEN = 1.4  # times its usual darkness is the most that a line has by itself
+TIGHT_DOWN, TIGHT_ACROSS = 0.75, 0.85  # writing that spans more of the picture is a tight crop
 
 
 def without_rules(ink: Ink) -> Ink:
@@ -18,7 +25,7 @@ def without_rules(ink: Ink) -> Ink:
     box = slice(rows[0], rows[-1] + 1), slice(columns[0], columns[-1] + 1)
     amount = ink.amount.copy()
     amount[box], strength = _erased(amount[box], ink.sheet[box], ink.faintest / 2)
-    return ink._replace(amount=amount, faintest=max(ink.faintest, 0.7 * strength))
+    return ink._replace(amount=amount, faintest=max(ink.faintest, LEFTOVER * strength))
 
 
 def _erased(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> tuple[np.ndarray, float]:
@@ -28,7 +35,7 @@ def _erased(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> tuple[np.nda
     if not rules.any():
         return ink, 0
     strength = np.percentile(rules[rules > 0], 80)
-    rest = ink * (ink > 1.2 * windows.largest(rules, 3) + faintest)
+    rest = ink * (ink > ABOVE_LINE * windows.largest(rules, 3) + faintest)
     # Where a rule crossed a stroke, the stroke carries on at both sides of it.
     strokes = rest * _is_solid(rest, strength)
     for lines, level in ((across, True), (down.T, False)):
@@ -43,7 +50,7 @@ def _erased(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> tuple[np.nda
 def _is_solid(rest: np.ndarray, strength: float) -> np.ndarray:
     """False on the crumbs that the rules leave: thin, short or far fainter than they were."""
     labels, _ = ndimage.label(rest > 0, np.ones((3, 3)))
-    body = ndimage.minimum_filter(rest, 2) > 0.3 * strength
+    body = ndimage.minimum_filter(rest, 2) > CRUMB * strength
     return (np.bincount(labels.ravel(), body.ravel()) > 2)[labels]
 
 
@@ -51,7 +58,7 @@ def _rules(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> np.ndarray:
     """The ink of long, straight, roughly level lines, unless they are a digit's own strokes."""
     height, width = ink.shape
     marked, lines = (ink > faintest) & sheet, np.zeros_like(ink)
-    if width < SMALLEST_PAGE or marked.any(axis=0).mean() < 0.4:
+    if width < SMALLEST_PAGE or marked.any(axis=0).mean() < LEAST_INKED:
         return lines
     thick, columns = windows.largest(ink, (3, 1)), np.arange(width)
     thick = np.rint(255 * thick.clip(0, 1)).astype(np.uint8, order="C")
@@ -65,7 +72,7 @@ def _rules(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> np.ndarray:
         found.ravel()[places] = np.maximum(found.ravel()[places], long)
     lines = np.where((found > 255 * faintest) & (ink > faintest), found / np.float32(255), 0)
     labels, count = ndimage.label(lines, np.ones((3, 3)))
-    is_ruled = np.mean(_crossings(windows.closed(lines > 0, 3) & sheet) >= MANY) > 0.3
+    is_ruled = np.mean(_crossings(windows.closed(lines > 0, 3) & sheet) >= MANY) > RULED
     if _thickness(lines) > max(8, height / 25) or not lines.any():  # the bars of a bold digit
         return np.zeros_like(ink)
     # Each line loses only the darkness that it has all along, so a stroke on top of it stays.
@@ -75,7 +82,7 @@ def _rules(ink: np.ndarray, sheet: np.ndarray, faintest: float) -> np.ndarray:
         darkness[number], spans[number] = along[len(along) // 3], len(along)
     usual = np.median(np.repeat(darkness, spans.astype(int))) if is_ruled else 0
     darkness = np.where(_runs_across(labels, sheet), darkness, usual)
-    lines = np.minimum(lines, 1.4 * darkness[labels], dtype=np.float32)
+    lines = np.minimum(lines, UNEVEN * darkness[labels], dtype=np.float32)
     return lines if is_ruled or _has_margins(ink * sheet, lines) else np.zeros_like(ink)
 
 
@@ -93,7 +100,7 @@ def _has_margins(ink: np.ndarray, lines: np.ndarray) -> bool:
     other = (ink > ink.max() / 3) & (windows.largest(lines, 5) < ink / 2)
     if other.sum() < len(ink) / 10:
         return len(ink) > ink.shape[1] / 2  # or else it is a 1
-    return bool(other.any(axis=1).mean() < 0.75 and other.any(axis=0).mean() < 0.85)
+    return bool(other.any(axis=1).mean() < TIGHT_DOWN and other.any(axis=0).mean() < TIGHT_ACROSS)
 
 
 def _slopes(marked: np.ndarray) -> np.ndarray:

@@ -23,6 +23,8 @@ DARK = 60  # of 255; below it, differences are mostly noise
 CLEAR_WRITING = 40  # of 255; rules and grain are fainter
 BOLD = 0.5  # bold ink differs from its paper by more
 WRITTEN = 3  # times as likely to be the sheet, if something is written on it
+PANEL_RIM, PANEL_AREA = 0.9, 0.6  # of a flat panel's rim and of its area are its background
+RUNNING_OFF = 0.9  # of its score is lost by a region that lines the picture's whole rim
 
 
 def without_margin(picture: Image.Image) -> Image.Image:
@@ -35,7 +37,8 @@ def without_margin(picture: Image.Image) -> Image.Image:
     top, bottom, left, right = rows[0] + 3, rows[-1] - 2, columns[0] + 3, columns[-1] - 2  # blurred
     inner = grey[top:bottom, left:right]
     is_background = np.abs(inner - inner[0, 0]) < CLEAR_WRITING
-    is_panel = differs[top, left] and rim(is_background).mean() > 0.9 and is_background.mean() > 0.6
+    is_flat = rim(is_background).mean() > PANEL_RIM and is_background.mean() > PANEL_AREA
+    is_panel = differs[top, left] and is_flat
     return picture.crop((left, top, right, bottom)) if is_panel else picture
 
 
@@ -57,7 +60,7 @@ def find_sheet(picture: Image.Image) -> np.ndarray:
     for region, colour in _plain_regions(bands, middle):
         # A sheet is large, central and light, and it is the desk that runs off the picture.
         lightness = max(colour.max(), DARK) ** 1.5
-        score = np.sqrt(middle[region].sum()) * lightness * (1 - 0.9 * rim(region).mean())
+        score = np.sqrt(middle[region].sum()) * lightness * (1 - RUNNING_OFF * rim(region).mean())
         within = windows.inside(windows.closed(region, 2 * WRITING), WRITING)
         if middle[within & (writing > CLEAR_WRITING)].sum() > WRITING:
             score *= WRITTEN

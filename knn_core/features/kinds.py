@@ -13,6 +13,7 @@ from knn_core.progress import Progress, silent
 
 Transform = Callable[[np.ndarray], np.ndarray]
 BLOCK_VALUES = 500_000  # transformed at a time, so that temporaries stay in the processor's cache
+SMALLEST_SIDE = 8  # pixels; a smaller image has too few for the cells of HOG
 
 
 @dataclass(frozen=True)
@@ -90,7 +91,7 @@ def unchanged(X: np.ndarray) -> np.ndarray:
 
 
 def _has_edges(data: Dataset) -> bool:
-    return min((data.image_shape or (0,))[:2]) >= 8
+    return data.image_shape is not None and min(data.image_shape[:2]) >= SMALLEST_SIDE
 
 
 def _has_digits(data: Dataset) -> bool:

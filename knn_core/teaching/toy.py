@@ -9,6 +9,7 @@ from knn_core.data.dataset import Dataset
 
 REACH = 1.5  # the plane runs from -REACH to REACH
 EDGE = 0.98 * REACH  # noise takes no point further out than this, so that all are in sight
+TEST_POINTS = 500  # they measure an error to about two percentage points
 Shape = Callable[[np.ndarray, np.ndarray, int], np.ndarray]
 """From labels, positions from 0 to 1 and the number of classes, to points as complex numbers."""
 
@@ -42,8 +43,8 @@ SHAPES: dict[str, Shape] = {
 
 
 def points(shape: str, count: int, classes: int, noise: float, seed: int = 0) -> Dataset:
-    """`count` training points, and 500 test points from the same source."""
-    random, y = np.random.default_rng(seed), np.arange(count + 500) % classes
+    """`count` training points, and TEST_POINTS more from the same source."""
+    random, y = np.random.default_rng(seed), np.arange(count + TEST_POINTS) % classes
     places = SHAPES[shape](y, random.random(len(y)), classes)
     X = np.c_[places.real, places.imag] + noise * random.standard_normal((len(y), 2))
     X, names = X.clip(-EDGE, EDGE), list(ascii_uppercase[:classes])
@@ -57,9 +58,9 @@ def true_curve(x: np.ndarray) -> np.ndarray:
 
 
 def noisy_curve(count: int, noise: float, seed: int = 0) -> Dataset:
-    """`count` training points around `true_curve`, and 500 test points."""
+    """`count` training points around `true_curve`, and TEST_POINTS more."""
     random = np.random.default_rng(seed)
-    X = random.uniform(-REACH, REACH, (count + 500, 1))
+    X = random.uniform(-REACH, REACH, (count + TEST_POINTS, 1))
     y = true_curve(X[:, 0]) + noise * random.standard_normal(len(X))
     return Dataset(
         "curve",
