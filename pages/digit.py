@@ -34,7 +34,10 @@ with st.container(key="digit_page"):
         added = added_digits.current(run, picture, prepare, cost)
         rows = b"".join(one.row.tobytes() + bytes([one.label]) for one in added)
         digests = hashlib.sha256(picture.content).digest(), hashlib.sha256(rows).digest()
-        recipe, files = partial(ours.picture, prepare=prepare), {ours.PICTURE: picture.content}
+        recipe = partial(ours.picture, prepare=prepare, has_added=bool(added))
+        files = {ours.PICTURE: picture.content}
+        if added:
+            files[ours.ADDED] = ours.added_file(added)
         live.show(
             ("digit", run.key, prepare, digests),
             partial(digit.draw, run, picture.content, prepare, added),

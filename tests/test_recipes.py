@@ -8,7 +8,7 @@ import pandas as pd
 import pytest
 
 from knn_core import Experiment, Features, load_dataset, read_images, read_table
-from knn_core.classify import classify_picture
+from knn_core.classify import Added, classify_picture
 from knn_core.data.dataset import Rows
 from knn_core.data.own.examples import as_dataset
 from knn_core.data.own.upload import read_upload
@@ -143,6 +143,16 @@ def test_a_picture_gets_the_same_neighbours(tmp_path, features, prepare):
     assert list(execute(ours.picture(View(run, K), prepare))["result"].indices) == list(
         expected.indices
     )
+
+
+def test_the_code_for_a_picture_searches_the_added_digits_too(tmp_path, monkeypatch):
+    monkeypatch.chdir(tmp_path)
+    run = digits("strokes")
+    added = [Added(classify_picture(example(7), run).row, 3)]
+    (tmp_path / ours.PICTURE).write_bytes(example(7))
+    (tmp_path / ours.ADDED).write_bytes(ours.added_file(added))
+    result = execute(ours.picture(View(run, 1), True, has_added=True))["result"]
+    assert (result.label, list(result.indices)) == (3, [150])
 
 
 def test_a_file_name_stays_text_in_a_notebook():

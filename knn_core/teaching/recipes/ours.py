@@ -1,11 +1,20 @@
 """Recipes that use `knn_core`. They give the page's numbers exactly."""
 
+import io
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+import numpy as np
+
 from knn_core.data import catalog
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
 from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
 
-PICTURE = "picture.png"
+if TYPE_CHECKING:
+    from knn_core.classify import Added
+
+PICTURE, ADDED = "picture.png", "added.npz"
 
 
 def counts(view: View) -> Cells:
@@ -77,21 +86,40 @@ def new_rows(view: View, source: object, all_rows: bool) -> Cells:
     return [_start(view), cell(f"new = {literal(source)}", predicting, "print(answers)")]
 
 
-def picture(view: View, prepare: bool) -> Cells:
-    """What Digit shows, for a picture saved as `PICTURE`."""
-    run = view.run
-    imports, lines = loading(run)
-    imports += ["classify_digit", "Features"] if run.features.components else ["classify_digit"]
-    arguments = literal(PICTURE), "data", f"k={view.k}", f"features={_features(run)}"
-    settings = {"metric": run.metric, "weights": run.weights, "prepare": None if prepare else False}
+def picture(view: View, prepare: bool, has_added: bool = False) -> Cells:
+    """What Digit shows, for a picture saved as `PICTURE` and any added digits as `ADDED`."""
+    run, option = view.run, None if prepare else False
+    if has_added:
+        start = cell("import numpy as np", *set_up(run))
+        lines = [
+            "from knn_core.classify import Added, classify_picture",
+            "",
+            f"mine = np.load({literal(ADDED)})",
+            'added = [Added(row, label) for row, label in zip(mine["X"], mine["y"])]',
+        ]
+        arguments = [literal(PICTURE), "run", f"k={view.k}", "added=added"]
+        lines.append(call("result = classify_picture", *arguments, prepare=option))
+    else:
+        imports, reading = loading(run)
+        imports += ["classify_digit", "Features"] if run.features.components else ["classify_digit"]
+        start = cell(*_imports(imports), "", *reading)
+        arguments = [literal(PICTURE), "data", f"k={view.k}", f"features={_features(run)}"]
+        settings = {"metric": run.metric, "weights": run.weights, "prepare": option}
+        lines = [call("result = classify_digit", *arguments, **settings)]
     return [
-        cell(*_imports(imports), "", *lines),
+        start,
         cell(
-            call("result = classify_digit", *arguments, **settings),
+            *lines,
             'print("Training rows", result.indices, "at", result.distances)',
             'print("Prediction:", data.class_names[result.label])',
         ),
     ]
+
+
+def added_file(added: Sequence["Added"]) -> bytes:
+    file = io.BytesIO()
+    np.savez(file, X=[one.row for one in added], y=[one.label for one in added])
+    return file.getvalue()
 
 
 def loading(run: Experiment) -> tuple[list[str], list[str]]:
