@@ -20,13 +20,16 @@ _started = threading.Lock()  # taken once, and never given back
 _finished = threading.Event()
 
 
-def in_background() -> None:
+def in_background(delay: float = 0) -> None:
     """Start to get the tuned search ready, and return at once. Further calls do nothing.
 
-    Until it is ready, searches that are quick anyway run plain, with the same answers.
+    The work begins after `delay` seconds. Until it is done, searches that are quick anyway run
+    plain, with the same answers.
     """
     if _started.acquire(blocking=False):
-        threading.Thread(target=_warm_up_gently, name="warm-up", daemon=True).start()
+        timer = threading.Timer(delay, _warm_up_gently)
+        timer.daemon = True
+        timer.start()
 
 
 def is_running() -> bool:

@@ -19,14 +19,14 @@ ROUTES = [browser.route()]
 MIDDLEWARE = [Middleware(uploads.Gate)]
 TIDY_SECONDS = 5
 UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped
-HEAD_START_SECONDS = 2  # for the first page, before the others' libraries load
+HEAD_START_SECONDS = 2.5  # for the first page, before the search and other pages' libraries load
 LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas"]
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     memory.keep_compact()
-    warm_up.in_background()
+    warm_up.in_background(HEAD_START_SECONDS)
     threading.Thread(target=_load_libraries, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())
     if st.get_option("logger.hideWelcomeMessage"):
