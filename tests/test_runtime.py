@@ -41,7 +41,8 @@ def test_short_jobs_pass_long_ones_and_the_rest_know_their_place(go):
     assert all(job.future.result(10) for job in long + medium)
 
 
-def test_a_job_waits_for_memory_and_one_that_cannot_fit_is_refused(go):
+def test_a_job_waits_for_memory_and_one_that_cannot_fit_is_refused(go, monkeypatch):
+    monkeypatch.setattr(scheduler, "STUCK_SECONDS", 0)
     queue = Scheduler(lambda size, urgent: size <= 1000 * MB)
     first, second = (submit(queue, Cost(100, 600 * MB), go) for _ in range(2))
     assert first.started and not second.started
@@ -50,6 +51,15 @@ def test_a_job_waits_for_memory_and_one_that_cannot_fit_is_refused(go):
     assert second.future.result(10)
     with pytest.raises(InputError, match=r"1,500 MB.*KNN_MEMORY_MB"):
         submit(queue, Cost(1, 1500 * MB)).future.result(10)
+
+
+def test_a_job_that_is_short_of_memory_lets_those_who_hold_it_finish():
+    free = [100 * MB]
+    queue = Scheduler(lambda size, urgent: size <= free[0])
+    large = submit(queue, Cost(1, 600 * MB))
+    assert not large.started and not large.future.done()
+    queue.submit(Job("holder", lambda _: free.insert(0, 700 * MB), Cost(1, 50 * MB)))
+    assert large.future.result(10)
 
 
 def test_a_job_that_can_never_fit_does_not_wait_to_hear_it(go):

@@ -18,6 +18,8 @@ from knn_core.progress import Progress
 from knn_ui.runtime.memory import BUDGET, MB
 
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
+STUCK_SECONDS = 8  # long enough for what others hold in passing to be let go
+LARGEST_BYTES = BUDGET - 500 * MB  # the libraries and the headroom take the rest
 SMALL_BYTES = 30 * MB  # such a job fits in the budget's headroom, so it never waits for memory
 
 
@@ -43,6 +45,7 @@ class Job:
     future: Future[Any] = field(default_factory=Future)
     done: float = 0.0
     started: float | None = None
+    stuck_since: float | None = None  # for lack of memory, with no job running to free any
     waiters: set[object] = field(default_factory=set)
     last_wanted: float = field(default_factory=time.monotonic)
 
@@ -84,7 +87,7 @@ class Scheduler:
 
     def submit(self, job: Job) -> Job:
         """Queue the job or, if one with its key is on its way already, give that one."""
-        if job.cost.bytes > BUDGET:
+        if job.cost.bytes > max(LARGEST_BYTES, SMALL_BYTES):
             job.future.set_exception(_too_large(job.cost))
             return job
         with self._lock:
@@ -111,20 +114,37 @@ class Scheduler:
         """Start whatever can start."""
         with self._lock:
             for lane in self._lanes:
-                while lane.waiting and len(lane.running) < lane.workers:
-                    job, reserved = lane.waiting[0], self.reserved
-                    if job.is_abandoned:
-                        self._end(job, lane.waiting, error=Abandoned())
-                    elif job.cost.bytes <= SMALL_BYTES or self._make_room(
-                        job.cost.bytes + reserved, not reserved
-                    ):
-                        job.started = time.monotonic()
-                        lane.running.append(lane.waiting.pop(0))
-                        self._pool.submit(self._run, job, lane)
-                    elif reserved:
-                        break
-                    else:
-                        self._end(job, lane.waiting, error=_too_large(job.cost))
+                for job in [job for job in lane.waiting if job.is_abandoned]:
+                    self._end(job, lane.waiting, error=Abandoned())
+                while len(lane.running) < lane.workers and (chosen := self._next_in(lane)):
+                    chosen.started = time.monotonic()
+                    lane.waiting.remove(chosen)
+                    lane.running.append(chosen)
+                    self._pool.submit(self._run, chosen, lane)
+
+    def _next_in(self, lane: Lane) -> Job | None:
+        if not lane.waiting:
+            return None
+        first = lane.waiting[0]
+        if self._fits(first):
+            return first
+        if self.reserved:  # a running job is about to free memory
+            first.stuck_since = None
+            return None
+        # The memory may be held by pages that wait behind it, so their jobs go first.
+        if other := next(filter(self._fits, lane.waiting[1:]), None):
+            return other
+        if self._make_room(first.cost.bytes, True):
+            return first
+        first.stuck_since = first.stuck_since or time.monotonic()
+        if time.monotonic() - first.stuck_since < STUCK_SECONDS:
+            return None
+        self._end(first, lane.waiting, error=_too_large(first.cost))
+        return self._next_in(lane)
+
+    def _fits(self, job: Job) -> bool:
+        size = job.cost.bytes
+        return size <= SMALL_BYTES or self._make_room(size + self.reserved, False)
 
     def stop(self) -> None:
         """For the server's end: every job stops at its next report."""
