@@ -5,6 +5,7 @@ import gc
 import importlib
 import threading
 import time
+import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
 
@@ -29,8 +30,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     warm_up.in_background(HEAD_START_SECONDS)
     threading.Thread(target=_load_libraries, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())
-    if st.get_option("logger.hideWelcomeMessage"):
-        print(f"The kNN dashboard is at {own_address()}", flush=True)
+    print(f"The kNN dashboard is at {own_address()}", flush=True)
+    if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
+        threading.Thread(target=webbrowser.open, args=[own_address()], daemon=True).start()
     yield
     tidying.cancel()
     jobs.SCHEDULER.stop()
@@ -39,7 +41,9 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
 def own_address() -> str:
     scheme = "https" if st.get_option("server.sslCertFile") else "http"
     path = st.get_option("server.baseUrlPath").strip("/")
-    return f"{scheme}://localhost:{st.get_option('server.port')}/{path}"
+    host = st.get_option("server.address")
+    host = "localhost" if host in (None, "", "127.0.0.1", "0.0.0.0", "::") else host
+    return f"{scheme}://{host}:{st.get_option('server.port')}/{path}"
 
 
 def apologise(error: Exception) -> bool:

@@ -16,6 +16,7 @@ from knn_ui.views.results import Scoring
 from knn_ui.views.scene import Scene
 
 MOST_SHOWN_FOLDS = 10
+DOTTED_KS = 50  # evenly spaced on the axis; with all k, the folds' dots would hide the curves
 DECIMALS = 6  # in the downloaded table
 
 
@@ -154,7 +155,8 @@ def _traces(question: Question, found: Scores) -> list[Trace]:
         traces.append(line(fold_ks, found.validation, "Cross-validation", colours.ORANGE))
         if found.by_fold is not None:
             dot = {"size": "0.25em", "color": colours.ORANGE, "opacity": 0.6}
-            each = np.repeat(fold_ks, question.folds), found.by_fold.ravel().round(DECIMALS)
+            dotted = np.unique(np.geomspace(1, len(fold_ks), DOTTED_KS).round().astype(int))
+            each = np.repeat(dotted, question.folds), found.by_fold[dotted - 1].ravel()
             traces.append(dots(*each, "Each fold", dot))
     baseline = evaluation.baseline(data, data.y_test, question.scoring.measure)
     values = np.concatenate([trace["y"] for trace in traces])

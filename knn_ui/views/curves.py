@@ -69,5 +69,5 @@ def flag(chart: Chart, k: int, score: float, words: str) -> str:
         f'<svg data-set="k={k}" {chart.place(k, score)} overflow="visible">'
         f'<circle r="0.5em" fill="{colours.ORANGE}" stroke="{INK}" stroke-width="2"/>'
         f'<text y="{-0.9 if above else 1.6}em" text-anchor="{side}" fill="{INK}" '
-        f'font-weight="600">{words}</text></svg>'
+        f'font-weight="600" class="halo">{words}</text></svg>'
     )

@@ -36,7 +36,7 @@ def whole(
         near = table_rows.near(scene, run, number, table, test)
         found = [title(scene, table, "The row and its"), near]
         if narrow:
-            return brief(markup.column(answer, kind="ballot")) + markup.column(*found)
+            return brief(data, markup.column(answer, kind="ballot")) + markup.column(*found)
         ballot = markup.column(markup.heading("Their answer"), answer, grow=2, kind="ballot")
         return markup.row(markup.column(*found, grow=6), ballot)
 
@@ -44,7 +44,7 @@ def whole(
     query = markup.card(picture, f"truly {markup.label(data, truth)}")
     if narrow:
         top = markup.column(query, kind="query"), markup.column(answer, grow=3, kind="ballot")
-        return brief(*top) + title(scene, table) + images(scene, data, table, 2.6)
+        return brief(data, *top) + title(scene, table) + images(scene, data, table, 2.6)
     if run.features.name == "strokes":
         row = (data.X_test if test else data.X_train)[number]
         query += markup.card(stroke_directions.picture(row, data), "Directions")
@@ -55,9 +55,10 @@ def whole(
     )
 
 
-def brief(*parts: str) -> str:
+def brief(data: Dataset, *parts: str) -> str:
     """Of a fixed height, so that what stands below does not move with k."""
-    return f'<div class="brief">{"".join(parts)}</div>'
+    lines = min(len(data.class_names), BRIEF_TALLY_LINES + 1)
+    return f'<div class="brief" style="--lines:{lines}">{"".join(parts)}</div>'
 
 
 def title(scene: Scene, table: Neighbours, start: str = "Its") -> str:

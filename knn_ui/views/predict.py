@@ -71,7 +71,7 @@ def many(
     )
     if data.image_shape:
         ballot = markup.column(markup.card(_picture(found, pick)), kind="query") + ballot
-    right = markup.column(neighbours.brief(ballot), _near(scene, found, pick), grow=6)
+    right = markup.column(neighbours.brief(data, ballot), _near(scene, found, pick), grow=6)
     scene.html = markup.row(left, right)
     return scene
 

@@ -55,9 +55,11 @@ async function plot(Plotly, box, figure, send) {
   if (box.look === look || !width || !height) return;
   const isNew = !box.look;
   box.look = look;
+  box.style.setProperty("--paper", paper);
 
   const themed = (key, value) => {
     if (key === "size" && value.endsWith?.("em")) return parseFloat(value) * parseFloat(fontSize);
+    if (key === "width") return value * Math.max(1, parseFloat(fontSize) / 16); // lines grow with the type
     if (!key.endsWith("color")) return value;
     return value === "currentColor" ? color : value;
   };
