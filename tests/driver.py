@@ -19,8 +19,22 @@ DASHBOARD = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py"
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
 IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
+    && !window.unanswered
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [aria-busy=true]')
     && [...document.querySelectorAll('.st-key-scene')].every(s => s.querySelector('[data-k]'))"""
+# On a busy machine, a page looks idle between asking for a run and the server's first reply.
+WATCH_REQUESTS = """{
+    const send = WebSocket.prototype.send, RERUN = 90;  // the first byte of that request
+    WebSocket.prototype.send = function (message) {
+        if (message[0] === RERUN) {
+            window.unanswered = true;
+            for (const end of ['message', 'close'])
+                this.addEventListener(end, () => { window.unanswered = false }, {once: true});
+        }
+        send.call(this, message);
+    };
+}"""
+PAUSE = "ms => new Promise(done => setTimeout(requestAnimationFrame, ms, done))"  # in its own time
 
 PATIENCE_MS = 1000 * int(os.environ.get("KNN_TEST_SECONDS", 40))  # for anything on a page
 expect.set_options(timeout=PATIENCE_MS)
@@ -76,6 +90,7 @@ class Visitor:
         self.url, self.page = server.url, browser.new_context(**options).new_page()
         self.page.set_default_timeout(PATIENCE_MS)
         self.main = self.page.get_by_test_id("stMain")
+        self.page.add_init_script(WATCH_REQUESTS)
         self.script_errors: list[str] = []
         self.page.on("pageerror", lambda error: self.script_errors.append(error.stack or ""))
 
@@ -86,7 +101,7 @@ class Visitor:
     def settle(self) -> Page:
         """Wait until the page has stayed idle, and check that nothing has gone wrong."""
         for pause in (120, 60):
-            self.page.wait_for_timeout(pause)
+            self.page.evaluate(PAUSE, pause)
             self.page.wait_for_function(IDLE)
         assert not self.page.get_by_text("Something went wrong").count(), self.page.url
         assert not self.script_errors, self.page.url

@@ -33,7 +33,7 @@ def test_explore(visit):
     expect(images).to_have_count(10 * (3 + 1))
     before = images.nth(1).get_attribute("src")
     visitor.press("Reshuffle")
-    assert images.nth(1).get_attribute("src") != before
+    expect(images.nth(1)).not_to_have_attribute("src", before)
     visitor.type("Training rows", 5)
     visitor.sees("0 training")
 
