@@ -53,6 +53,7 @@ def run_all(
     Each call has helpers of its own, so a short search never queues behind a long one.
     """
     waiting = deque(items)
+    progress(0)  # its chance to stop the work, even if the other threads take every item
 
     def take_turns(report: Progress) -> None:
         try:
