@@ -122,7 +122,7 @@ def served(phones: list[Phone]) -> str:
 
 async def visit_all(server: Server, paths: list[str]) -> str:
     async with arrived(server, len(paths)) as phones:
-        await asyncio.gather(*map(Phone.open, phones, paths))
+        await asyncio.gather(*map(Phone.open, phones, paths, strict=True))
     return served(phones)
 
 

@@ -20,7 +20,7 @@ class Phone:
         self.page, self.elements = "", list[Any]()
 
     @staticmethod
-    async def connect(url: str) -> "Phone":
+    async def connect(url: str) -> Phone:
         stream = url.replace("http", "ws", 1) + "/_stcore/stream"
         patient: dict[str, Any] = {"open_timeout": 120, "ping_interval": None, "max_size": None}
         return Phone(url, await connect(stream, proxy=None, **patient))

@@ -265,7 +265,7 @@ class Experiment:
         threshold: float = votes.MAJORITY,
         neighbours: bool = False,
         progress: Progress = silent,
-    ) -> "pd.DataFrame":
+    ) -> pd.DataFrame:
         """The new rows' own columns (or `file`), their `prediction` and its `vote share`.
 
         Parameters

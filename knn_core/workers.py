@@ -13,7 +13,7 @@ Result = TypeVar("Result")
 MOST_THREADS = 8  # each holds a task's memory
 
 
-def in_tasks(
+def in_tasks[Item, Result](
     pool_name: str,
     work: Callable[[Sequence[Item]], Result],
     items: Sequence[Item],

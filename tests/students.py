@@ -162,4 +162,6 @@ def in_files(ways: list = WAYS) -> list:
 def source(four: list | None = None) -> str:
     """The text of a file with those four ways; by default, a right one."""
     bodies = [code for code, *_ in four or in_files()[0]]
-    return FILE.format(*map(textwrap.indent, bodies, [" " * n for n in (16, 12, 8, 12)]))
+    return FILE.format(
+        *map(textwrap.indent, bodies, [" " * n for n in (16, 12, 8, 12)], strict=True)
+    )

@@ -78,7 +78,7 @@ class Dataset:
     def is_regression(self) -> bool:
         return not self.class_names
 
-    def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> "Dataset":
+    def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> Dataset:
         """The first rows or, with a seed, a random draw that keeps each class's share."""
         check_count("The training size", n_train, 1, len(self.X_train), f"all of {self.name}")
         check_count("The test size", n_test, 1, len(self.X_test), f"all of {self.name}")
@@ -96,14 +96,14 @@ class Dataset:
         is_whole = rows == Rows(len(self.X_train), len(self.X_test))
         return self.identity if is_whole else (self.identity, rows)
 
-    def hold_out(self, rest: np.ndarray, held: np.ndarray) -> "Dataset":
+    def hold_out(self, rest: np.ndarray, held: np.ndarray) -> Dataset:
         """Some training rows as the test set of the others."""
         twice = replace(
             self, X_test=self.X_train, y_test=self.y_train, origin_test=self.origin_train
         )
         return twice.take(rest, held)
 
-    def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> "Dataset":
+    def take(self, train: np.ndarray | slice, test: np.ndarray | slice) -> Dataset:
         taken = replace(self, y_train=self.y_train[train], y_test=self.y_test[test])
         if self.records:
             origin_train, origin_test = self.origin_train[train], self.origin_test[test]
@@ -112,7 +112,7 @@ class Dataset:
             return taken.encoded()
         return replace(taken, X_train=self.X_train[train], X_test=self.X_test[test])
 
-    def all_for_training(self) -> "Dataset":
+    def all_for_training(self) -> Dataset:
         """Every labelled row as a training row, for predicting new ones. The test rows stay."""
         joined = replace(
             self,
@@ -126,7 +126,7 @@ class Dataset:
         object.__setattr__(joined, "identity", (self.identity, "all for training"))
         return joined
 
-    def encoded(self) -> "Dataset":
+    def encoded(self) -> Dataset:
         """With X made from a table's columns. Only the training rows decide how."""
         assert self.records
         columns = self.records.columns

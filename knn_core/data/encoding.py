@@ -18,7 +18,7 @@ class Column(NamedTuple):
 class Rule:
     """What the training rows say about one column."""
 
-    def __init__(self, column: Column, rows: np.ndarray, like: "Rule | None") -> None:
+    def __init__(self, column: Column, rows: np.ndarray, like: Rule | None) -> None:
         self._column, self._rows = column, rows
         self.seen: list[int] = []  # the categories of these rows; none in a column of numbers
         if column.categories:
@@ -48,7 +48,7 @@ class Encoding:
     """
 
     def __init__(
-        self, columns: Sequence[Column], rows: np.ndarray, like: "Encoding | None" = None
+        self, columns: Sequence[Column], rows: np.ndarray, like: Encoding | None = None
     ) -> None:
         self.rules: list[Rule] = [
             Rule(column, rows, like.rules[i] if like else None) for i, column in enumerate(columns)

@@ -57,7 +57,7 @@ def open_picture(source: Source, longest: int, white: float | None = None) -> Im
         ) from None
     except Image.DecompressionBombError:
         raise InputError(TOO_MANY_PIXELS) from None
-    except (OSError, ValueError, SyntaxError, EOFError, RuntimeError):
+    except OSError, ValueError, SyntaxError, EOFError, RuntimeError:
         raise InputError("The image file is cut short or damaged. Save or send it again.") from None
 
 

@@ -22,7 +22,7 @@ class Records:
 
     names: Sequence[str] = ()  # a picture's file name, or what a table's name column holds
     pictures: Sequence[bytes] = ()  # `photos.sharp_copy` of each, if the rows lost detail
-    cells: "pd.DataFrame | None" = None  # a table's own values, indexed by the file's row numbers
+    cells: pd.DataFrame | None = None  # a table's own values, indexed by the file's row numbers
     columns: Sequence[Column] = ()  # a table's features, before gaps are filled
     white: float | None = None  # the value in a 16-bit picture that became 255
     # What a table of new rows needs in order to be read like this one:

@@ -43,7 +43,7 @@ class Mark:
 
     @property
     def box(self) -> tuple[slice, ...]:
-        return tuple(map(slice, self.start, self.stop))
+        return tuple(map(slice, self.start, self.stop, strict=True))
 
     @cached_property
     def points(self) -> np.ndarray:
@@ -66,9 +66,11 @@ class Mark:
         return bool(across < along / STRAIGHT)
 
     def around(self, margin: int) -> tuple[slice, ...]:
-        return tuple(map(slice, np.maximum(self.start - margin, 0), self.stop + margin))
+        return tuple(
+            map(slice, np.maximum(self.start - margin, 0), self.stop + margin, strict=True)
+        )
 
-    def distance(self, other: "Mark") -> float:
+    def distance(self, other: Mark) -> float:
         return float(np.linalg.norm(self.points[:, None] - other.points, axis=2).min())
 
 

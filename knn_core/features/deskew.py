@@ -21,7 +21,7 @@ class Moments(NamedTuple):
     slant: np.ndarray  # how far it moves right for each pixel down
 
 
-def fit(data: Dataset, features: "Features") -> "Transform":
+def fit(data: Dataset, features: Features) -> Transform:
     shape, light_paper = data.image_shape or (), has_light_paper(data)
     return lambda rows: deskew(ink_of(rows, shape, light_paper)).reshape(len(rows), -1)
 

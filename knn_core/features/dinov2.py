@@ -28,7 +28,7 @@ Images = np.ndarray | Sequence[bytes]  # rows of pixels, or the sharp copies of 
 _lock = threading.Lock()
 
 
-def fit(data: Dataset, features: "Features") -> "Embedding":
+def fit(data: Dataset, features: Features) -> Embedding:
     weights.require()
     return Embedding(data)
 
@@ -110,7 +110,7 @@ class Embedding:
         picture = picture.resize((self.side, self.side), Image.Resampling.BICUBIC)
         return np.asarray(picture.convert("RGB"))
 
-    def _compute(self, network: "Network", images: Sequence[tuple[bytes, Any]]) -> store.Found:
+    def _compute(self, network: Network, images: Sequence[tuple[bytes, Any]]) -> store.Found:
         keys = {key for key, _ in images}
         with store.claimed(keys):
             found = self.known(keys)  # somebody else may have computed them meanwhile
@@ -127,7 +127,7 @@ class Embedding:
 
 
 @cache
-def _network(side: int) -> "Network":
+def _network(side: int) -> Network:
     path = weights.verified()
     from knn_core.pretrained.network import Network
 

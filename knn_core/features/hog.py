@@ -17,7 +17,7 @@ DIRECTIONS = 9
 STRONGEST = 0.2  # Dalal and Triggs' cap, so that one hard edge does not drown the rest
 
 
-def fit(data: Dataset, features: "Features") -> "Transform":
+def fit(data: Dataset, features: Features) -> Transform:
     shape = data.image_shape or ()
     return lambda rows: in_batches(hog, rows.reshape(-1, *shape))
 

@@ -17,7 +17,7 @@ PASSES, SPARE_AXES = 4, 18  # with these, iteration finds each axis's variance w
 ITERATED_FROM = 500  # rows and columns; with fewer of either, the exact axes are as quick
 
 
-def fit(data: Dataset, features: "Features") -> "Transform":
+def fit(data: Dataset, features: Features) -> Transform:
     most = min(data.X_train.shape)
     count = min(USUAL_COMPONENTS, most) if features.components is None else features.components
     why = "the training rows or their width, whichever is less"
@@ -25,7 +25,7 @@ def fit(data: Dataset, features: "Features") -> "Transform":
     return principal_axes(data.X_train[:: data.X_train.size // PCA_VALUES + 1], count)
 
 
-def principal_axes(X: np.ndarray, count: int) -> "Transform":
+def principal_axes(X: np.ndarray, count: int) -> Transform:
     """The function from rows to their coordinates on the first axes of `X`."""
     from sklearn.decomposition import PCA
 

@@ -13,7 +13,7 @@ FITTED_VALUES = 2_000_000  # at a time, since the scaler works on a float64 copy
 SUMMED_ROWS = 256  # so many bytes add up within 16 bits
 
 
-def fit(data: Dataset, features: "Features") -> "Transform":
+def fit(data: Dataset, features: Features) -> Transform:
     from sklearn.preprocessing import MinMaxScaler, StandardScaler
 
     X, kind = data.X_train, float_type(data.X_train)

@@ -27,7 +27,7 @@ DIRECTIONS = 12
 LENGTH = 900  # of every row of features, so that its values fill a byte
 
 
-def fit(data: Dataset, features: "Features") -> "Transform":
+def fit(data: Dataset, features: Features) -> Transform:
     shape, light_paper = data.image_shape or (), has_light_paper(data)
     return lambda rows: in_batches(directions, upright(ink_of(rows, shape, light_paper)))
 

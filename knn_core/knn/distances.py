@@ -9,7 +9,7 @@ from typing import NamedTuple
 import numpy as np
 
 
-def two_loops(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+def two_loops(test: np.ndarray, train: np.ndarray, metric: Metric) -> np.ndarray:
     dists = np.empty((len(test), len(train)))
     for i in range(len(test)):
         for j in range(len(train)):
@@ -17,14 +17,14 @@ def two_loops(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarr
     return dists
 
 
-def one_loop(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+def one_loop(test: np.ndarray, train: np.ndarray, metric: Metric) -> np.ndarray:
     dists = np.empty((len(test), len(train)))
     for i in range(len(test)):
         dists[i, :] = metric.distance(test[i], train)
     return dists
 
 
-def no_loops(test: np.ndarray, train: np.ndarray, metric: "Metric") -> np.ndarray:
+def no_loops(test: np.ndarray, train: np.ndarray, metric: Metric) -> np.ndarray:
     return metric.all_pairs(test, train)
 
 

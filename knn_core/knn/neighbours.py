@@ -11,10 +11,10 @@ class Neighbours(NamedTuple):
     distances: np.ndarray
     indices: np.ndarray
 
-    def first(self, k: int) -> "Neighbours":
+    def first(self, k: int) -> Neighbours:
         return Neighbours(self.distances[:, :k], self.indices[:, :k])
 
-    def of(self, query: int) -> "Neighbours":
+    def of(self, query: int) -> Neighbours:
         """The table of one query alone."""
         return Neighbours(self.distances[[query]], self.indices[[query]])
 

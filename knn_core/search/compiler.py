@@ -43,7 +43,7 @@ class _OptionalCache(caching.FunctionCache):
             super().save_overload(*arguments)
 
 
-def _compile(function: Function, **options: Any) -> Function:
+def _compile[Function: Callable[..., Any]](function: Function, **options: Any) -> Function:
     # Without Numba's runtime it cannot allocate, but threads do not fight over reference counts.
     options["_nrt"] = False
     kernel: Any = njit(nogil=True, error_model="numpy", **options)(function)
@@ -52,17 +52,17 @@ def _compile(function: Function, **options: Any) -> Function:
     return kernel
 
 
-def compiled(function: Function) -> Function:
+def compiled[Function: Callable[..., Any]](function: Function) -> Function:
     """A loop that Python calls. It releases the GIL, and rounds every step as NumPy would."""
     return _compile(function)
 
 
-def inlined(function: Function) -> Function:
+def inlined[Function: Callable[..., Any]](function: Function) -> Function:
     """A helper of such loops."""
     return _compile(function, forceinline=True, no_cpython_wrapper=True, no_cfunc_wrapper=True)
 
 
-def compiled_loosely(function: Function) -> Function:
+def compiled_loosely[Function: Callable[..., Any]](function: Function) -> Function:
     """A loop whose last bits do not matter, so that it may add in any order."""
     return _compile(function, fastmath={"reassoc", "contract", "nsz"})
 

@@ -27,7 +27,7 @@ class Rounded(NamedTuple):
     squares: np.ndarray  # of the bytes' lengths
     errors: np.ndarray  # in steps
 
-    def of(self, rows: slice) -> "Rounded":
+    def of(self, rows: slice) -> Rounded:
         return Rounded(self.bytes[rows], self.squares[rows], self.errors[rows])
 
 

@@ -45,7 +45,7 @@ def _in_passing(change: Callable[[], object]) -> None:
     thread.join()
 
 
-def run_all(
+def run_all[Item](
     work: Callable[[Item], object], items: Sequence[Item], count: int, progress: Progress = silent
 ) -> None:
     """Share the items among `count` threads. The caller's is one, and reports the progress.
@@ -72,7 +72,7 @@ def run_all(
         helper.result()
 
 
-def _next(waiting: deque[Item]) -> Item | None:
+def _next[Item](waiting: deque[Item]) -> Item | None:
     with suppress(IndexError):
         return waiting.popleft()
     return None

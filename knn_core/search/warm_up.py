@@ -58,7 +58,7 @@ def _end_with_parent() -> None:
 
 
 @cache
-def tuned_search() -> "type[TunedSearch] | None":
+def tuned_search() -> type[TunedSearch] | None:
     """The tuned search, or None if Numba or ONNX Runtime is missing or does not work here."""
     try:
         from knn_core.search import sums, tuned

@@ -136,7 +136,7 @@ def _cost(file: File, choices: Choices, share: float) -> Cost:
     return Cost(share * file.cost.seconds, share * file.cost.bytes)
 
 
-def _compute(
+def _compute[Result](
     key: Hashable, work: Callable[[Any, Progress], Result], cost: Cost, slot: Any
 ) -> Result:
     shelf = visitors.current().shelf

@@ -17,7 +17,7 @@ WEIGHT_TITLES = {"uniform": "Uniform", "distance": "1/d"}
 METRIC_TITLES = {name: metric.title for name, metric in METRICS.items()}
 
 
-def buttons(
+def buttons[Option](
     label: str, name: str, titles: Mapping[Option, str], default: Option | None = None, **more: Any
 ) -> Option:
     """One of a few choices, side by side. Unless told, the first is the default."""
@@ -27,7 +27,7 @@ def buttons(
     return value
 
 
-def menu(
+def menu[Option](
     label: str, name: str, titles: Mapping[Option, str], default: Option | None = None, **more: Any
 ) -> Option:
     """One of many choices."""
@@ -37,7 +37,7 @@ def menu(
     return value
 
 
-def steps(
+def steps[Option](
     label: str, name: str, values: Collection[Option], default: Option, **more: Any
 ) -> Option:
     """A slider over a list of values."""

@@ -45,7 +45,7 @@ def _held_offline() -> int:
 SCHEDULER = Scheduler(make_room)
 
 
-def compute(
+def compute[Result](
     key: Hashable,
     work: Callable[[Progress], Result],
     cost: Cost = LIGHT,
@@ -58,7 +58,7 @@ def compute(
     return run((memo, key), lambda progress: memo.get(key, lambda: work(progress)), cost, watch)
 
 
-def run(
+def run[Result](
     key: Hashable,
     work: Callable[[Progress], Result],
     cost: Cost = LIGHT,

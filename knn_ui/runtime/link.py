@@ -46,7 +46,7 @@ def text(name: str, default: str = "") -> str:
     return _view().get(name, default)
 
 
-def choice(name: str, titles: Mapping[Option, str], default: Option) -> Option:
+def choice[Option](name: str, titles: Mapping[Option, str], default: Option) -> Option:
     """One of `titles`. A link may give its title, as we write it, or its name, as Python does."""
     if not has(name):
         return default
@@ -63,7 +63,7 @@ def flag(name: str, default: bool = False) -> bool:
     return choice(name, FLAGS, default)
 
 
-def number(name: str, low: Number, high: Number, default: Number) -> Number:
+def number[Number: (int, float)](name: str, low: Number, high: Number, default: Number) -> Number:
     """A number of the default's type, moved as little as it must to lie within its bounds."""
     default = min(max(low, default), high)
     if not has(name):

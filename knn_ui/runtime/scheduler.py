@@ -28,7 +28,7 @@ class Cost:
     seconds: float = 0.02
     bytes: float = 2 * MB  # at its peak, with its result
 
-    def __add__(self, other: "Cost") -> "Cost":
+    def __add__(self, other: Cost) -> Cost:
         return Cost(self.seconds + other.seconds, self.bytes + other.bytes)
 
 

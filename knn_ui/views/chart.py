@@ -69,7 +69,7 @@ class Chart:
         ends = self.place(start[0], start[1], "x1", "y1"), self.place(end[0], end[1], "x2", "y2")
         return f'<line {" ".join(ends)} stroke="{INK}" stroke-width="1.5" opacity="0.7" {more}/>'
 
-    def compact(self) -> "Chart":
+    def compact(self) -> Chart:
         """Make its titles smaller and closer to their axes, for a chart that shares the screen."""
         for axis in (self.x, self.y):
             title = {"text": axis.title, "standoff": 4, "font": {"size": "1em"}}

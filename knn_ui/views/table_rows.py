@@ -111,7 +111,7 @@ def near_new(
     if len(own) <= COLUMNS_IN_VIEW:  # of more, those that matter most come first
         which.sort()
     found = columns_of(data, rows, which)
-    first, *others = zip(*map(cells, [own[i] for i in which], found), strict=True)
+    first, *others = zip(*map(cells, [own[i] for i in which], found, strict=True), strict=True)
     lines = [markup.table_row([f"<b>query</b> {start[0]}", start[1], "", *first], 'class="asked"')]
     for rank, (row, values) in enumerate(zip(rows, others, strict=True)):
         name, label = name_of(data.row_title(row)), markup.label(data, data.y_train[row])
@@ -148,7 +148,7 @@ def _causes(total: np.ndarray, names: list[str]) -> str:
     return f'What <span class="shaded">made the distance</span>: {", ".join(parts)}.'
 
 
-def for_download(column: "pd.Series") -> list[object]:
+def for_download(column: pd.Series) -> list[object]:
     """A gap stays empty, and a whole number gets no ".0"."""
     values = column.astype(object).where(column.notna(), "").tolist()
     return [int(v) if isinstance(v, float) and abs(v) < 1e15 and v % 1 == 0 else v for v in values]

@@ -51,7 +51,7 @@ def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     try:
         with limits.unpacking(name), archive.open(name) as file:
             return np.lib.format.read_array(file, allow_pickle=False)
-    except (ValueError, MemoryError):
+    except ValueError, MemoryError:
         raise InputError(
             f"“{name}” is damaged, or holds pickled objects, which could run code. "
             "Save it as a plain array of numbers or strings."

@@ -33,7 +33,7 @@ class Examples:
     unlabelled: Queries | None = None
     reading: dict[str, object] = field(default_factory=dict)  # see `Dataset`
 
-    def with_test(self, test: "Examples") -> "Examples":
+    def with_test(self, test: Examples) -> Examples:
         if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
             raise InputError(
                 f"The test file has {test.X.shape[1]} values per row, but the training file has "

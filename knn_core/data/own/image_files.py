@@ -42,7 +42,7 @@ def opened(source: Source) -> Iterator[Files]:
             archive = zipfile.ZipFile(source)
         except OSError as error:
             raise InputError(f"Cannot open {source}: {error.strerror}. Check the path.") from None
-        except (zipfile.BadZipFile, NotImplementedError, ValueError):
+        except zipfile.BadZipFile, NotImplementedError, ValueError:
             raise InputError(
                 f"{source} is not a ZIP, or is cut short. Give a folder, or pack it again."
             ) from None

@@ -93,7 +93,7 @@ def read_like(
     return Batch(X[: len(images)], Records(list(images), copies, white=frame.white), unreadable)
 
 
-def _each(
+def _each[Result](
     files: Files, read: Callable[[bytes], Result], progress: Progress
 ) -> tuple[dict[str, Result], dict[str, InputError]]:
     """What `read` makes of each file, and the files that it refused."""

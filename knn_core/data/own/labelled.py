@@ -26,7 +26,7 @@ class Labelled(NamedTuple):
     is_test: np.ndarray
     unlabelled: Queries | None = None
 
-    def with_test(self, sheet: Sheet, notes: list[str]) -> "Labelled":
+    def with_test(self, sheet: Sheet, notes: list[str]) -> Labelled:
         """A test file without the target, as Kaggle's are, is kept for predicting."""
         tested, targets = values.matched(self.records, sheet), self.records.targets
         notes += [f"Test file: {note}" for note in sheet.notes]
@@ -41,7 +41,7 @@ class Labelled(NamedTuple):
         is_test = np.arange(len(labels)) >= len(self.labels)
         return Labelled(values.joined(self.records, tested), labels, is_test)
 
-    def without_gaps(self, notes: list[str]) -> "Labelled":
+    def without_gaps(self, notes: list[str]) -> Labelled:
         """Rows without a label are kept for predicting too."""
         if not self.labels.hasnans:
             return self

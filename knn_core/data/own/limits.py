@@ -33,7 +33,7 @@ def open_zip(content: bytes) -> zipfile.ZipFile:
     """Python reads no more from a member than its stated size, so those sizes can be trusted."""
     try:
         archive = zipfile.ZipFile(io.BytesIO(content))
-    except (zipfile.BadZipFile, NotImplementedError, ValueError):
+    except zipfile.BadZipFile, NotImplementedError, ValueError:
         raise InputError("The file is cut short or damaged. Save or send it again.") from None
     unpacked = sum(member.file_size for member in archive.infolist()) / 1e6
     check_limit(unpacked, UNPACKED_MEGABYTES, "MB when unpacked", "Pack less")
@@ -44,7 +44,7 @@ def open_zip(content: bytes) -> zipfile.ZipFile:
 def unpacking(name: str) -> Iterator[None]:
     try:
         yield
-    except (zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError):
+    except zipfile.BadZipFile, zlib.error, EOFError, RuntimeError, OSError:
         raise InputError(
             f"“{name}” in the archive is damaged or has a password. Pack it again without one."
         ) from None

@@ -94,7 +94,7 @@ class Sheet:
         if self.options.encoding or not encoding.lower().startswith(("ascii", "utf-8")):
             try:
                 content = content.decode(encoding).encode()
-            except (LookupError, UnicodeError):
+            except LookupError, UnicodeError:
                 raise InputError(f"The file is not {encoding}. Choose another encoding.") from None
         self.options = self.options._replace(encoding=encoding)
         text = content[:TOP_BYTES].decode("utf-8-sig", "replace")

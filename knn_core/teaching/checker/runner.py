@@ -103,7 +103,7 @@ def _as_outcome(result: Any) -> Outcome:
         answer = np.array(np.asarray(result).tolist())  # also unwraps an array of objects
         if answer.dtype.kind in "biuf":
             return Outcome(answer.astype(np.float64))
-    except (TypeError, ValueError):  # rows of unequal length, for example
+    except TypeError, ValueError:  # rows of unequal length, for example
         pass
     return Outcome(returned=" ".join(repr(result).split())[:70])
 

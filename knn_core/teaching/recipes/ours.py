@@ -116,7 +116,7 @@ def picture(view: View, prepare: bool, has_added: bool = False) -> Cells:
     ]
 
 
-def added_file(added: Sequence["Added"]) -> bytes:
+def added_file(added: Sequence[Added]) -> bytes:
     file = io.BytesIO()
     np.savez(file, X=[one.row for one in added], y=[one.label for one in added])
     return file.getvalue()
