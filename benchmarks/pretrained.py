@@ -23,7 +23,6 @@ from knn_core.data import photos
 from knn_core.features import dinov2
 from knn_core.pretrained import store, weights
 from knn_core.pretrained.network import Network, normalised
-from knn_core.progress import silent
 from knn_core.search.warm_up import warm_up
 from knn_core.workers import in_tasks
 
@@ -97,7 +96,7 @@ def ours(network: Network, images: list[np.ndarray]) -> np.ndarray:
     def work(some: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [network(image) for image in some]
 
-    return np.vstack(list(in_tasks("dinov2", work, images, dinov2.IMAGES_PER_TASK, silent)))
+    return np.vstack(list(in_tasks("dinov2", work, images, dinov2.IMAGES_PER_TASK, "Computing")))
 
 
 def theirs(model: Any, images: list[np.ndarray], batch: int) -> np.ndarray:

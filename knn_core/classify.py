@@ -20,7 +20,6 @@ from knn_core.features import kinds
 from knn_core.features.kinds import Features
 from knn_core.knn import votes
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress, silent
 from knn_core.search.index import Index
 
 LONGEST_SIDE = 640  # a larger picture is shrunk to this first
@@ -89,7 +88,6 @@ def classify_picture(
     *,
     prepare: bool = True,
     added: Sequence[Added] = (),
-    progress: Progress = silent,
 ) -> DigitResult:
     """Classify a picture among the experiment's training rows, followed by the `added` ones."""
     data, look = run.data, _look(run)
@@ -97,7 +95,7 @@ def classify_picture(
     picture = open_query(source, data)
     row, steps = prepare_picture(picture, look, prepare)
     sharp = [] if data.digit_style else [photos.sharp_copy(picture)]
-    table, y = run.search(row[None], k, progress, sharp), data.y_train
+    table, y = run.search(row[None], k, sharp), data.y_train
     if added:
         table = _with_added(table, run, row, added)
         y = np.append(y, [one.label for one in added])
@@ -116,12 +114,12 @@ def usual_features(data: Dataset) -> str:
     return "strokes" if data.digit_style else kinds.usual(data)
 
 
-def usual_reach(run: Experiment, progress: Progress = silent) -> float:
+def usual_reach(run: Experiment) -> float:
     """How near to a training image nearly all real test images are. Farther is something else."""
 
     def measure() -> float:
         rows, pictures = run.data.X_test, photos.copies_of(run.data, test=True)
-        nearest = run.search(rows[:REACH_ROWS], 1, progress, pictures[:REACH_ROWS]).distances
+        nearest = run.search(rows[:REACH_ROWS], 1, pictures[:REACH_ROWS]).distances
         return float(np.quantile(nearest, REACH, method="higher")) if len(rows) else np.inf
 
     return run.memo.get(("reach", run.key[:3]), measure)

@@ -16,7 +16,6 @@ from knn_core.knn.distances import METRICS
 from knn_core.knn.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
 from knn_core.knn.neighbours import Neighbours, without_self
 from knn_core.memo import KeepEverything, Memo
-from knn_core.progress import Progress, part, silent
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -134,83 +133,79 @@ class Experiment:
             return source
         return self.memo.get(("rows", self.key[0]), lambda: source.subsample(*rows))
 
-    def fitted(self, progress: Progress = silent) -> Fitted:
+    def fitted(self) -> Fitted:
         """The features, fitted to the training rows."""
 
         def fit() -> Fitted:
             data = self.data
             transform = self.features.fit(data)
-            X_train = in_blocks(transform, data.X_train, progress, photos.copies_of(data))
+            X_train = in_blocks(transform, data.X_train, photos.copies_of(data))
             return Fitted(transform, X_train)
 
         return self.memo.get(("features", self.key[:2]), fit)
 
-    def test_features(self, progress: Progress = silent) -> np.ndarray:
+    def test_features(self) -> np.ndarray:
         def compute() -> np.ndarray:
-            transform = self.fitted(part(progress, 0, 0.8)).transform
+            transform = self.fitted().transform
             pictures = photos.copies_of(self.data, test=True)
-            return in_blocks(transform, self.data.X_test, part(progress, 0.8, 1), pictures)
+            return in_blocks(transform, self.data.X_test, pictures)
 
         return self.memo.get(("test features", self.key[:2]), compute)
 
-    def model(self, progress: Progress = silent) -> NeighborModel:
+    def model(self) -> NeighborModel:
         """The classifier or the regressor, trained on the features."""
 
         def train() -> NeighborModel:
-            X, y = self.fitted(progress).X_train, self.data.y_train
+            X, y = self.fitted().X_train, self.data.y_train
             if self.source.is_regression:
                 return KNearestNeighborRegressor(self.metric, self.weights).train(X, y)
             return KNearestNeighbor(self.metric, self.weights).train(X, y)
 
         return self.memo.get(("model", self.key), train)
 
-    def search(
-        self, rows: np.ndarray, k: int, progress: Progress = silent, pictures: Sequence[bytes] = ()
-    ) -> Neighbours:
+    def search(self, rows: np.ndarray, k: int, pictures: Sequence[bytes] = ()) -> Neighbours:
         """The neighbour table of new rows, given as raw values like `data.X_test`.
 
         For photos, `pictures` holds each one's `photos.sharp_copy`.
         """
-        model = self.model(part(progress, 0, 0.8))
-        queries = in_blocks(self.fitted().transform, rows, part(progress, 0.8, 0.9), pictures)
-        return model.kneighbors(queries, k, part(progress, 0.9, 1))
+        model = self.model()
+        queries = in_blocks(self.fitted().transform, rows, pictures)
+        return model.kneighbors(queries, k)
 
-    def neighbours(self, k: int, training: bool = False, progress: Progress = silent) -> Neighbours:
+    def neighbours(self, k: int, training: bool = False) -> Neighbours:
         """The neighbour table of the test rows, or of the training rows, which find themselves."""
         depth = _depth(k, self.sizes.n_train)
 
         def search() -> Neighbours:
-            early = part(progress, 0, 0.6)
-            queries = self.fitted(early).X_train if training else self.test_features(early)
-            return self.model().kneighbors(queries, depth, part(progress, 0.6, 1))
+            queries = self.fitted().X_train if training else self.test_features()
+            return self.model().kneighbors(queries, depth)
 
         return self.memo.get(("table", self.key[:3], depth, training), search).first(k)
 
-    def others(self, numbers: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+    def others(self, numbers: np.ndarray, k: int) -> Neighbours:
         """The neighbour table of some training rows, each without itself."""
-        queries = self.fitted(part(progress, 0, 0.5)).X_train[numbers]
-        table = self.model().kneighbors(queries, k + 1, part(progress, 0.5, 1))
+        queries = self.fitted().X_train[numbers]
+        table = self.model().kneighbors(queries, k + 1)
         return without_self(table, numbers)
 
-    def held_out(self, k: int, folds: int, progress: Progress = silent) -> Neighbours:
+    def held_out(self, k: int, folds: int) -> Neighbours:
         """Each training row's neighbours outside its own fold."""
         depth = _depth(k, evaluation.largest_k(self.sizes.n_train, folds))
         key = "folds", self.key[:3], depth, folds
-        return self.memo.get(key, lambda: self._search_folds(depth, folds, progress)).first(k)
+        return self.memo.get(key, lambda: self._search_folds(depth, folds)).first(k)
 
-    def _search_folds(self, k: int, folds: int, progress: Progress) -> Neighbours:
+    def _search_folds(self, k: int, folds: int) -> Neighbours:
         data, features, everyone = self.data, self.features, np.arange(self.sizes.n_train)
         if not self.learns:  # they are the same in every fold, so compute them once
             if folds == len(everyone):
-                return self.others(everyone, k, progress)
-            X = self.fitted(part(progress, 0, 0.3)).X_train
-            data, features, progress = replace(data, X_train=X), Features(), part(progress, 0.3, 1)
+                return self.others(everyone, k)
+            X = self.fitted().X_train
+            data, features = replace(data, X_train=X), Features()
         table = Neighbours(np.empty((len(everyone), k)), np.empty((len(everyone), k), np.intp))
-        for number, held in enumerate(evaluation.fold_rows(data, folds)):
+        for held in evaluation.fold_rows(data, folds):
             rest = np.delete(everyone, held)
             fold = Experiment(data.hold_out(rest, held), features, self.metric)
-            step = part(progress, number / folds, (number + 1) / folds)
-            distances, indices = fold.neighbours(k, progress=step)
+            distances, indices = fold.neighbours(k)
             table.distances[held], table.indices[held] = distances, rest[indices]
         return table
 
@@ -234,13 +229,12 @@ class Experiment:
         self,
         ks: Iterable[int],
         training: bool = False,
-        progress: Progress = silent,
         measure: str | None = None,
         threshold: float = votes.MAJORITY,
     ) -> np.ndarray:
         """The score for each k, on the test rows or the training rows."""
         columns = _columns(ks, self.sizes.n_train)
-        table, data = self.neighbours(columns.max() + 1, training, progress), self.data
+        table, data = self.neighbours(columns.max() + 1, training), self.data
         truth = data.y_train if training else data.y_test
         return evaluation.scores(data, table, truth, self.weights, measure, threshold)[columns]
 
@@ -248,12 +242,11 @@ class Experiment:
         self,
         ks: Iterable[int],
         folds: int = 5,
-        progress: Progress = silent,
         measure: str | None = None,
     ) -> np.ndarray:
         """The scores on the training rows, as (k, fold). A fold per row is leave-one-out."""
         columns = _columns(ks, evaluation.largest_k(self.sizes.n_train, folds))
-        table = self.held_out(columns.max() + 1, folds, progress)
+        table = self.held_out(columns.max() + 1, folds)
         return evaluation.fold_scores(self.data, table, folds, self.weights, measure)[columns]
 
     def predict(
@@ -264,7 +257,6 @@ class Experiment:
         all_rows: bool = False,
         threshold: float = votes.MAJORITY,
         neighbours: bool = False,
-        progress: Progress = silent,
     ) -> pd.DataFrame:
         """The new rows' own columns (or `file`), their `prediction` and its `vote share`.
 
@@ -287,7 +279,7 @@ class Experiment:
         from knn_core import predictions
 
         run = predictions.with_all_rows(self) if all_rows else self
-        return predictions.predict(run, source, k, threshold, neighbours, progress)
+        return predictions.predict(run, source, k, threshold, neighbours)
 
 
 def _depth(k: int, n_train: int) -> int:

@@ -24,7 +24,6 @@ from knn_core.errors import InputError
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress, silent
 
 
 @dataclass(frozen=True, eq=False)
@@ -60,11 +59,11 @@ class Predictions:
 
 
 def predict(
-    run: Experiment, source: Any, k: int, threshold: float, neighbours: bool, progress: Progress
+    run: Experiment, source: Any, k: int, threshold: float, neighbours: bool
 ) -> pd.DataFrame:
     """What `Experiment.predict` returns."""
     queries = read_queries(source, run.source)
-    frame = search(run, queries, k, progress).frame(threshold, neighbours)
+    frame = search(run, queries, k).frame(threshold, neighbours)
     if isinstance(source, pd.DataFrame):
         return frame.set_axis([*source.columns, *frame.columns[source.shape[1] :]], axis=1)
     # Small numbers were kept as bytes, with which the caller's own sums would overflow.
@@ -72,16 +71,14 @@ def predict(
     return frame.astype(small).reset_index(drop=True)
 
 
-def read_queries(
-    source: Any, data: Dataset, progress: Progress = silent, options: ReadOptions | None = None
-) -> Queries:
+def read_queries(source: Any, data: Dataset, options: ReadOptions | None = None) -> Queries:
     """Without a source, they are the rows that came with the dataset but had no label."""
     if source is None:
         if data.unlabelled is None:
             raise InputError(f"{data.name} has no unlabelled rows. Give the rows to predict.")
         return data.unlabelled
     if data.image_shape and is_pictures(source):
-        return read_pictures(source, data, progress)
+        return read_pictures(source, data)
     records = table_records(data)
     if isinstance(source, Mapping | pd.Series):
         is_one_row = not any(pd.api.types.is_list_like(v) for v in dict(source).values())
@@ -94,7 +91,7 @@ def read_queries(
     return Queries(values.matched(records, values.read_like(records, source, options)))
 
 
-def search(run: Experiment, queries: Queries, k: int, progress: Progress = silent) -> Predictions:
+def search(run: Experiment, queries: Queries, k: int) -> Predictions:
     data, (records, X) = run.data, queries
     if X is None:
         rows = np.arange(count(queries))
@@ -104,7 +101,7 @@ def search(run: Experiment, queries: Queries, k: int, progress: Progress = silen
             if not are_bytes(X.round()):
                 raise InputError("Pixels must be from 0 to 255. Check the new rows' values.")
             X = X.round().astype(np.uint8)
-    return Predictions(run, records, X, run.search(X, k, progress, records.pictures))
+    return Predictions(run, records, X, run.search(X, k, records.pictures))
 
 
 def count(queries: Queries) -> int:

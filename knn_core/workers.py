@@ -6,7 +6,7 @@ from concurrent.futures import Future, ThreadPoolExecutor
 from functools import cache
 from typing import TypeVar
 
-from knn_core.progress import Progress
+from knn_core.progress import report
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -18,17 +18,17 @@ def in_tasks[Item, Result](
     work: Callable[[Sequence[Item]], Result],
     items: Sequence[Item],
     per_task: int,
-    progress: Progress,
+    doing: str,
 ) -> Iterator[Result]:
     """The results of `work` on a few items at a time, in order.
 
     Callers who name the same pool share its threads. Each queues only a few tasks ahead, so they
-    take turns, and little is left to finish when `progress` stops one.
+    take turns, and little is left to finish when a watcher stops one.
     """
     pool, threads = _pool(pool_name)
     tasks: deque[Future[Result]] = deque()
     for start in range(0, len(items), per_task):
-        progress(max(0, start - len(tasks) * per_task) / len(items))
+        report(doing, max(0, start - len(tasks) * per_task) / len(items))
         tasks.append(pool.submit(work, items[start : start + per_task]))
         if len(tasks) > threads:
             yield tasks.popleft().result()

@@ -7,7 +7,7 @@ from knn_core.data import catalog, download
 from knn_core.errors import InputError
 from knn_core.features import dinov2, kinds
 from knn_core.pretrained import store, weights
-from knn_core.progress import Progress
+from knn_core.progress import watched_by
 
 
 def fetch_all(names: list[str], rows_to_compute: str | None) -> None:
@@ -29,8 +29,8 @@ def fetch(name: str) -> None:
             f"Downloading {name} ({download.megabytes(missing)}) to {catalog.data_dir()}",
             flush=True,
         )
-        with _bar() as progress:
-            catalog.fetch(name, progress)
+        with _bar():
+            catalog.fetch(name)
     data = catalog.load_dataset(name)
     print(f"{name} is ready: {len(data.X_train):,} training and {len(data.X_test):,} test rows.")
 
@@ -38,8 +38,8 @@ def fetch(name: str) -> None:
 def fetch_model() -> None:
     if not weights.is_ready():
         print(f"Downloading dinov2 ({weights.SIZE / 1e6:.0f} MB)", flush=True)
-        with _bar() as progress:
-            weights.fetch(progress)
+        with _bar():
+            weights.fetch()
     print(f"dinov2 is ready in {weights.require().parent}")
 
 
@@ -53,8 +53,8 @@ def compute(name: str, all_rows: bool) -> None:
         data = data.take(slice(n_train), slice(n_test))
     if missing := dinov2.count_missing(data):
         print(f"Computing the features of {missing:,} images of {name}", flush=True)
-        with _bar() as progress:
-            dinov2.compute_ahead(data, progress)
+        with _bar():
+            dinov2.compute_ahead(data)
     if not dinov2.is_on_disk(data):
         raise InputError(
             f"Cannot save features in `{store.paths()[0].parent}`. "
@@ -64,13 +64,14 @@ def compute(name: str, all_rows: bool) -> None:
 
 
 @contextmanager
-def _bar() -> Iterator[Progress]:
+def _bar() -> Iterator[None]:
     from tqdm import tqdm
 
     with tqdm(total=100, bar_format="{l_bar}{bar}| {elapsed}<{remaining}") as bar:
 
-        def show(done: float) -> None:
+        def show(doing: str, done: float) -> None:
             bar.update(int(100 * done) - bar.n)
 
-        yield show
-        show(1)
+        with watched_by(show):
+            yield
+        show("Done", 1)

@@ -39,4 +39,4 @@ if source.image_shape:
 else:
     key = "scatter", run.key, across, up
     draw = partial(explore.scatter, run, across, up)
-live.show(key, lambda _: draw(), cost, run.memo, "Averaging", actions)
+live.show(key, lambda: draw(), cost, run.memo, "Averaging", actions)

@@ -14,7 +14,7 @@ PATIENCE_SECONDS = 2  # a progress bar would take the picture from under the poi
 
 source, ground, choice = controls.choose()
 key = source.key, choice
-plane = jobs.compute(("plane", key), lambda _: choice.plane(ground.data), memo=source.memo)
+plane = jobs.compute(("plane", key), lambda: choice.plane(ground.data), memo=source.memo)
 live.k_slider(plane.largest_k)
 
 # The query has a message of its own, so that the scene stays as it is while the query moves.

@@ -8,7 +8,6 @@ from typing import Any
 import streamlit as st
 
 from knn_core import predictions
-from knn_core.progress import Progress
 from knn_core.teaching.recipes import ours
 from knn_core.teaching.recipes.view import View
 from knn_ui.controls import code, live, new_rows, pretrained, scoring, sidebar, widgets
@@ -42,7 +41,7 @@ run, caption = chosen, str(chosen)
 if everything:
     size = source.X_train.nbytes + source.X_test.nbytes
     cost, key = Cost(size / 5e8, size), ("with all rows", chosen.key)
-    run = jobs.compute(key, lambda _: predictions.with_all_rows(chosen), cost, chosen.memo)
+    run = jobs.compute(key, lambda: predictions.with_all_rows(chosen), cost, chosen.memo)
     pretrained.prepare(run)
     searched = f"{source.title or source.name} · all {run.sizes.n_train:,} labelled rows"
     caption = str(run).replace(run.rows_caption, searched)
@@ -58,8 +57,8 @@ def show_code(new: object) -> dict[str, Any]:
 if way == "type":
     row = new_rows.typed(source)
 
-    def draw_typed(progress: Progress) -> Scene:
-        found = predict.search(run, predictions.read_queries(row, source), progress)
+    def draw_typed() -> Scene:
+        found = predict.search(run, predictions.read_queries(row, source))
         return predict.one(found, threshold, caption)
 
     scene = "typed", run.key, caption, threshold, json.dumps(row)
@@ -78,14 +77,14 @@ first = pick - pick % step
 stretch = "new rows", run.key, tuple(file.id for file in files), first
 
 
-def draw_listed(progress: Progress) -> Scene:
+def draw_listed() -> Scene:
     some = predictions.some(queries, slice(first, first + step))
-    found = shelf.get(stretch, lambda: predict.search(run, some, progress))
+    found = shelf.get(stretch, lambda: predict.search(run, some))
     return predict.many(found, first, total, pick - first, threshold, caption)
 
 
-def columns(progress: Progress) -> dict[str, Any]:
-    return predict.columns(predictions.search(run, queries, k, progress), threshold)
+def columns() -> dict[str, Any]:
+    return predict.columns(predictions.search(run, queries, k), threshold)
 
 
 with tools:

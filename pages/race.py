@@ -33,7 +33,7 @@ else:
     waiting = st.empty()
     width = jobs.compute(
         ("width", run.key[:2]),
-        lambda progress: run.fitted(progress).X_train.shape[1],
+        lambda: run.fitted().X_train.shape[1],
         cost,
         run.memo,
         jobs.bar("Computing features", waiting),
@@ -43,4 +43,4 @@ else:
     course = lanes.Course(run, n_train, n_test, width)
     finish = track.follow(course, start, stop)
     times = tuple(finish.seconds.values()) if finish else None
-    live.show(("lanes", course, times), lambda _: lanes.draw(course, finish), memo=run.memo)
+    live.show(("lanes", course, times), lambda: lanes.draw(course, finish), memo=run.memo)

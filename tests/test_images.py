@@ -13,6 +13,7 @@ from knn_core.data.own import limits
 from knn_core.data.own.folder_roles import places
 from knn_core.data.own.image_folders import read_pictures
 from knn_core.digit.examples import example
+from knn_core.progress import watched_by
 
 COLOURS = {"rød": (200, 0, 0), "蓝": (0, 0, 200)}
 
@@ -168,12 +169,12 @@ def test_a_photo_of_a_digit_is_prepared_for_a_set_of_digits():
 
 
 def test_reading_can_be_stopped():
-    def stop(done):
+    def stop(doing, done):
         if done > 0.2:
             raise TimeoutError
 
-    with pytest.raises(TimeoutError):
-        read_images(zipped(swatches(count=100)), progress=stop)
+    with pytest.raises(TimeoutError), watched_by(stop):
+        read_images(zipped(swatches(count=100)))
 
 
 @pytest.mark.parametrize(

@@ -14,7 +14,6 @@ from knn_core.data.own.examples import as_dataset
 from knn_core.data.own.upload import read_upload
 from knn_core.digit.examples import example
 from knn_core.knn import evaluation
-from knn_core.progress import silent
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.notebook import as_notebook
 from knn_core.teaching.recipes.view import View
@@ -79,7 +78,7 @@ def test_both_recipes_give_the_numbers_of_the_pages(case, tmp_path):
     run, scoring, folds = CASES[case]()
     runs = ("chosen", run), ("other", replace(run, features=Features("pca", 2)))
     question = choose_k.Question(runs, scoring, folds, with_training=True)
-    page, view, data = choose_k.scores(question, silent), replace(question.at(K), row=7), run.data
+    page, view, data = choose_k.scores(question), replace(question.at(K), row=7), run.data
     score, answers = page.tests["chosen"][K - 1], results.answers(run, scoring.threshold)[:, K - 1]
 
     ran = execute(ours.scores(view))

@@ -10,6 +10,7 @@ import pytest
 
 from knn_core import Experiment, InputError, load_dataset
 from knn_core.data.dataset import Rows
+from knn_core.progress import report
 from knn_ui.controls import share
 from knn_ui.runtime import costs, jobs, link, memory, scheduler, visitors
 from knn_ui.runtime.memory import MB
@@ -27,7 +28,7 @@ def go():
 
 
 def submit(to, cost, until=None):
-    job = Job(object(), lambda _: until is None or until.wait(), cost, waiters={"somebody"})
+    job = Job(object(), lambda: until is None or until.wait(), cost, waiters={"somebody"})
     return to.submit(job)
 
 
@@ -58,7 +59,7 @@ def test_a_job_that_is_short_of_memory_lets_those_who_hold_it_finish():
     queue = Scheduler(lambda size, urgent: size <= free[0])
     large = submit(queue, Cost(1, 600 * MB))
     assert not large.started and not large.future.done()
-    queue.submit(Job("holder", lambda _: free.insert(0, 700 * MB), Cost(1, 50 * MB)))
+    queue.submit(Job("holder", lambda: free.insert(0, 700 * MB), Cost(1, 50 * MB)))
     assert large.future.result(10)
 
 
@@ -71,9 +72,9 @@ def test_a_job_that_can_never_fit_does_not_wait_to_hear_it(go):
 def test_jobs_that_nobody_waits_for_stop_or_never_start(monkeypatch):
     monkeypatch.setattr(scheduler, "GRACE_SECONDS", 0.05)
 
-    def endless(progress):
+    def endless():
         while True:
-            progress(time.sleep(0.01) or 0)
+            report("Waiting", time.sleep(0.01) or 0)
 
     queue, started = Scheduler(lambda size, urgent: True), []
     running = queue.submit(Job("running", endless, MEDIUM, waiters={"somebody"}))
@@ -98,9 +99,9 @@ def test_thirty_visitors_share_one_job_and_a_failure_is_not_kept():
     with pytest.raises(InputError):
         jobs.compute("key", fail, memo=shelf)
     with ThreadPoolExecutor(30) as pool:
-        results = list(pool.map(lambda _: jobs.compute("key", work, memo=shelf), range(30)))
+        results = list(pool.map(lambda: jobs.compute("key", work, memo=shelf), range(30)))
     assert len(calls) == 1 and all(result is results[0] for result in results)
-    assert jobs.compute("key", lambda _: "their own", memo=Shelf("another")) == "their own"
+    assert jobs.compute("key", lambda: "their own", memo=Shelf("another")) == "their own"
 
 
 def test_the_store_is_bounded_by_bytes_and_counts_shared_memory_once():

@@ -12,6 +12,7 @@ from sklearn.datasets import load_iris
 from threadpoolctl import threadpool_info
 
 from knn_core.knn.distances import METRICS, one_loop
+from knn_core.progress import watched_by
 from knn_core.search import choice, plain, products, screens, sums, tuned
 from knn_core.search.compiler import frozen
 from knn_core.search.index import Index
@@ -249,12 +250,12 @@ def test_a_searched_index_can_be_pickled():
 
 @both_routes
 def test_progress_can_stop_a_search(route):
-    def stop(done):
+    def stop(doing, done):
         raise KeyboardInterrupt
 
     rows = np.random.default_rng(0).random((2000, 40))
-    with pytest.raises(KeyboardInterrupt):
-        Index(rows, route=route).nearest(rows, 3, stop)
+    with pytest.raises(KeyboardInterrupt), watched_by(stop):
+        Index(rows, route=route).nearest(rows, 3)
 
 
 @pytest.mark.parametrize("columns", [slice(20, 40), slice(None)])

@@ -15,7 +15,6 @@ from knn_core.data.dataset import Dataset
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
 from knn_core.knn.neighbours import nearest_in
-from knn_core.progress import silent
 from knn_core.teaching import bayes, regions, toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, from_table, sorted_at_once
@@ -203,7 +202,7 @@ def test_points_are_moved_and_added_on_a_copy():
 
 def scene_of(data, weights="uniform"):
     choice = Choice(2.0, weights, "raw", (), ())
-    return playground.draw(Ground(data, SPAN, (0, 0), ""), choice, {}, silent)
+    return playground.draw(Ground(data, SPAN, (0, 0), ""), choice, {})
 
 
 @pytest.mark.parametrize("classes", [0, 5, 20, 150])

@@ -16,7 +16,6 @@ from knn_core.features.kinds import KINDS, offered
 from knn_core.knn import votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.mistakes import per_class
-from knn_core.progress import silent
 from knn_ui.views import choose_k, explore, home, mistakes, text
 from knn_ui.views.mistakes import Look
 from knn_ui.views.results import Scoring
@@ -46,12 +45,12 @@ def curves(run, scoring=None, folds=0, training=False):
 
 
 def every_scene(run):
-    yield home.draw(run, home.suggested_rows(run, silent)[0], silent)
+    yield home.draw(run, home.suggested_rows(run)[0])
     for folds in (5, run.sizes.n_train):
-        yield choose_k.draw(curves(run, folds=folds, training=True), silent)
+        yield choose_k.draw(curves(run, folds=folds, training=True))
     for view in ["errors"] if run.source.is_regression else ["counts", "shares", "classes"]:
-        yield mistakes.draw(run, Look(view, Scoring(), 2), silent)
-    yield mistakes.draw(run, Look("map", Scoring(), point=0), silent)
+        yield mistakes.draw(run, Look(view, Scoring(), 2))
+    yield mistakes.draw(run, Look("map", Scoring(), point=0))
     yield explore.images(run, 20, 0) if run.source.image_shape else explore.scatter(run, 0, 1)
 
 
@@ -82,14 +81,14 @@ def test_users_text_stays_text_and_long_names_stay_apart():
 
 def test_a_matrix_of_151_classes_shows_the_most_confused_and_the_chosen():
     run = Experiment(made_up([f"c{n}" for n in range(151)], 1500))
-    scene = mistakes.draw(run, Look("counts", Scoring(), 5, cell=150 * 151 + 149), silent)
+    scene = mistakes.draw(run, Look("counts", Scoring(), 5, cell=150 * 151 + 149))
     ticks = scene.charts[0]["layout"]["xaxis"]["ticktext"]
     assert len(ticks) == 26 and {"c149", "c150"} <= set(ticks)
     assert "26 most confused of 151" in scene.html
 
 
 def test_more_rows_give_a_stronger_colour_whether_right_or_wrong():
-    scene = mistakes.draw(Experiment(made_up(["a", "b"])), Look("counts", Scoring(), 5), silent)
+    scene = mistakes.draw(Experiment(made_up(["a", "b"])), Look("counts", Scoring(), 5))
     cells = sorted(
         (int(n), float(o)) for o, n in re.findall(r'opacity="(.*?)".*?>(\d+)<', at(scene, 5))
     )
@@ -100,11 +99,11 @@ def test_a_score_that_finds_nobody_says_so_and_a_threshold_finds_some():
     data = made_up(["no", "buyer"], shares=[0.94, 0.06], signal=0.3)
     run = Experiment(data, "raw")
     assert re.search(
-        "no better than always saying no.*recall 0%", words(choose_k.draw(curves(run), silent), 25)
+        "no better than always saying no.*recall 0%", words(choose_k.draw(curves(run)), 25)
     )
     shares = KNeighborsClassifier(25).fit(data.X_train, data.y_train).predict_proba(data.X_test)
     found = shares[:, 1] > 0.1
-    shown = words(choose_k.draw(curves(run, Scoring("f1", 0.1)), silent), 25)
+    shown = words(choose_k.draw(curves(run, Scoring("f1", 0.1))), 25)
     assert f"F1 {metrics.f1_score(data.y_test, found):.1%}" in shown
     assert f"recall {metrics.recall_score(data.y_test, found):.0%}" in shown
 
@@ -117,7 +116,7 @@ def test_weighted_votes_are_shares_and_distance_zero_is_explained():
         wine.class_names,
         feature_names=wine.feature_names,
     )
-    shown = words(home.draw(Experiment(twins, weights="distance"), 0, silent), 5)
+    shown = words(home.draw(Experiment(twins, weights="distance"), 0), 5)
     assert "100%" in shown and "distance zero" in shown
 
 

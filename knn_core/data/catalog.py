@@ -13,7 +13,6 @@ from knn_core.data import cifar, download, idx
 from knn_core.data.dataset import Dataset, split_rows, stratified_order
 from knn_core.data.download import RemoteFile
 from knn_core.errors import InputError, check_choice
-from knn_core.progress import Progress, silent
 
 BUNDLED = Path(__file__).parent / "bundled"
 DIGITS = list("0123456789")
@@ -39,9 +38,9 @@ def missing_files(name: str) -> list[RemoteFile]:
     return [file for file in SOURCES[name].files if not file.find(data_dir())]
 
 
-def fetch(name: str, progress: Progress = silent) -> None:
+def fetch(name: str) -> None:
     """Download whatever the dataset still lacks."""
-    download.fetch(missing_files(name), data_dir(), progress)
+    download.fetch(missing_files(name), data_dir())
 
 
 def load_dataset(name: str) -> Dataset:

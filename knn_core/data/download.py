@@ -6,7 +6,7 @@ from pathlib import Path
 
 from knn_core import __version__
 from knn_core.errors import InputError
-from knn_core.progress import Progress, part
+from knn_core.progress import report
 
 TIMEOUT_SECONDS = 20
 ROUNDS, PAUSE_SECONDS = 2, 1  # a mirror that was busy or broke off gets another try
@@ -36,19 +36,16 @@ def by_hand(files: list[RemoteFile], folder: Path) -> str:
     return "Without a connection here, use another computer to:\n" + "".join(steps)
 
 
-def fetch(files: list[RemoteFile], folder: Path, progress: Progress) -> None:
-    total, done = sum(file.size for file in files), 0
+def fetch(files: list[RemoteFile], folder: Path) -> None:
     for number, file in enumerate(files):
-        share = part(progress, done / total, (done + file.size) / total)
-        if failures := _try_mirrors(file, folder / file.path, share):
+        if failures := _try_mirrors(file, folder / file.path):
             raise InputError(
                 f"Could not download {Path(file.path).name}: {'; '.join(failures)}. "
                 + by_hand(files[number:], folder)
             )
-        done += file.size
 
 
-def _try_mirrors(file: RemoteFile, target: Path, progress: Progress) -> list[str]:
+def _try_mirrors(file: RemoteFile, target: Path) -> list[str]:
     """Nothing if a mirror delivered the file; otherwise what went wrong at each."""
     import requests
 
@@ -58,7 +55,7 @@ def _try_mirrors(file: RemoteFile, target: Path, progress: Progress) -> list[str
         if attempt > 1:
             time.sleep(PAUSE_SECONDS)
         try:
-            _download(url, file, target, progress)
+            _download(url, file, target)
         except requests.HTTPError as error:
             failures[url] = f"answered {str(error).partition(' for url')[0]}"
             may_pass = error.response is not None and error.response.status_code in BUSY
@@ -78,11 +75,11 @@ def _try_mirrors(file: RemoteFile, target: Path, progress: Progress) -> list[str
     return [f"{url.split('/')[2]} {failure}" for url, failure in failures.items()]
 
 
-def _download(url: str, file: RemoteFile, target: Path, progress: Progress) -> None:
+def _download(url: str, file: RemoteFile, target: Path) -> None:
     import pooch
 
     pooch.get_logger().setLevel("WARNING")
-    bar = _Bar(file.size, progress)
+    bar = _Bar(file.size)
     http = pooch.HTTPDownloader(bar, chunk_size=1 << 16, timeout=TIMEOUT_SECONDS, headers=HEADERS)
 
     def save(url: str, temporary: str, registry: object) -> None:
@@ -95,18 +92,17 @@ def _download(url: str, file: RemoteFile, target: Path, progress: Progress) -> N
 
 @dataclass
 class _Bar:
-    """A `Progress` in the shape of the bar that pooch expects."""
+    """Reports in the shape of the bar that pooch expects."""
 
     size: int
-    progress: Progress
     received: int = 0
 
     def update(self, count: int) -> None:
         self.received += count
-        self.progress(min(1, self.received / self.size))
+        report("Downloading", min(1, self.received / self.size))
 
     def reset(self) -> None:
         self.received = 0
 
     def close(self) -> None:
-        self.progress(1)
+        report("Downloading", 1)

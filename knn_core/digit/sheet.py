@@ -134,7 +134,7 @@ def _is_shade_of(colours: np.ndarray, lit: np.ndarray) -> np.ndarray:
 
 
 def _is_broad(region: np.ndarray) -> bool:
-    length = max(region.any(axis=0).sum(), region.any(axis=1).sum())
+    length = int(max(region.any(axis=0).sum(), region.any(axis=1).sum()))
     return bool(windows.smallest(region, int(NARROWEST * max(length, SIDE / 2))).any())
 
 

@@ -13,7 +13,6 @@ from PIL import Image, ImageOps
 from knn_core.data import photos
 from knn_core.data.dataset import Dataset
 from knn_core.pretrained import store, weights
-from knn_core.progress import Progress, silent
 from knn_core.workers import in_tasks
 
 if TYPE_CHECKING:
@@ -51,9 +50,9 @@ def is_on_disk(data: Dataset) -> bool:
     return len(store.load(keys)) == len(keys)
 
 
-def compute_ahead(data: Dataset, progress: Progress = silent) -> None:
+def compute_ahead(data: Dataset) -> None:
     """Compute the features that are missing. Progress is even, so the time left follows from it."""
-    Embedding(data).complete([*images_of(data), *images_of(data, test=True)], progress)
+    Embedding(data).complete([*images_of(data), *images_of(data, test=True)])
 
 
 class Embedding:
@@ -69,8 +68,8 @@ class Embedding:
         self.side = photos.SIDE if data.records and data.records.pictures else SMALL_SIDE
         self.public = set(map(self.key, (*data.X_train, *data.X_test))) if data.title else set()
 
-    def __call__(self, images: Images, progress: Progress = silent) -> np.ndarray:
-        halves = np.frombuffer(b"".join(self.complete(images, progress)), np.float16)
+    def __call__(self, images: Images) -> np.ndarray:
+        halves = np.frombuffer(b"".join(self.complete(images)), np.float16)
         return halves.reshape(-1, WIDTH).astype(np.float32)
 
     def key(self, image: np.ndarray | bytes) -> bytes:
@@ -84,7 +83,7 @@ class Embedding:
         found = store.load(keys & self.public)
         return found | store.recall(keys - found.keys())
 
-    def complete(self, images: Images | list, progress: Progress) -> list[bytes]:
+    def complete(self, images: Images | list) -> list[bytes]:
         """Each image's features as they are stored, computing the missing ones on all cores."""
         keys = [self.key(image) for image in images]
         found = self.known(set(keys))
@@ -92,7 +91,7 @@ class Embedding:
         if missing:
             with _lock:  # so that visitors who arrive together load it once
                 work = partial(self._compute, _network(self.side))
-            for some in in_tasks("dinov2", work, missing, IMAGES_PER_TASK, progress):
+            for some in in_tasks("dinov2", work, missing, IMAGES_PER_TASK, "Computing features"):
                 found |= some
         return [found[key] for key in keys]
 

@@ -9,7 +9,7 @@ import numpy as np
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError, check_choice
 from knn_core.features import deskew, dinov2, hog, pca, scaling, strokes
-from knn_core.progress import Progress, silent
+from knn_core.progress import track
 
 Transform = Callable[[np.ndarray], np.ndarray]
 BLOCK_VALUES = 500_000  # transformed at a time, so that temporaries stay in the processor's cache
@@ -68,20 +68,17 @@ def usual(data: Dataset) -> str:
     return "raw" if data.image_shape else "standardised"
 
 
-def in_blocks(
-    transform: Transform, X: np.ndarray, progress: Progress = silent, pictures: Sequence[bytes] = ()
-) -> np.ndarray:
+def in_blocks(transform: Transform, X: np.ndarray, pictures: Sequence[bytes] = ()) -> np.ndarray:
     """The features of rows. Only the pretrained model looks at their sharper `pictures`."""
     if isinstance(transform, dinov2.Embedding):
-        return transform(pictures or X, progress)
+        return transform(pictures or X)
     if transform is unchanged or not len(X):
         return X
     step = max(1, BLOCK_VALUES // X.shape[1])
     first = transform(X[:step])
     result = np.empty((len(X), first.shape[1]), first.dtype)
     result[:step] = first
-    for start in range(step, len(X), step):
-        progress(start / len(X))
+    for start in track(range(step, len(X), step), "Computing features"):
         result[start : start + step] = transform(X[start : start + step])
     return result
 

@@ -9,7 +9,6 @@ from knn_core.errors import InputError, check_choice, check_count, check_k, chec
 from knn_core.knn import votes
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.knn.neighbours import Neighbours, nearest_in
-from knn_core.progress import Progress, silent
 from knn_core.search import plain
 from knn_core.search.index import Index
 
@@ -48,9 +47,9 @@ class NeighborModel:
         index = self._trained()
         return index.nbytes + 8 * len(index.rows)  # a label's number, or an amount
 
-    def kneighbors(self, X: ArrayLike, k: int = 1, progress: Progress = silent) -> Neighbours:
+    def kneighbors(self, X: ArrayLike, k: int = 1) -> Neighbours:
         """The distances and row numbers of each row's k nearest training rows."""
-        return self._trained().nearest(X, k, progress)
+        return self._trained().nearest(X, k)
 
     def predict(self, X: ArrayLike, k: int = 1, num_loops: int | None = None) -> np.ndarray:
         """Predict with the tuned search or, given 2, 1 or 0 loops, a teaching implementation."""

@@ -11,7 +11,7 @@ import platformdirs
 
 from knn_core.data.catalog import data_dir
 from knn_core.errors import InputError
-from knn_core.progress import Progress, silent
+from knn_core.progress import report
 
 REPOSITORY = "facebook/dinov2-small"
 REVISION = "ed25f3a31f01632728cabb09d1542f84ab7b0056"
@@ -83,13 +83,13 @@ def by_hand() -> str:
     )
 
 
-def fetch(progress: Progress = silent) -> None:
+def fetch() -> None:
     """Download the file unless it is here. It takes its final name once its checksum is right."""
     check_runtime()
     if is_ready():
         return
     with _scratch_folder() as scratch:
-        arrived = _download(scratch, progress)
+        arrived = _download(scratch)
         if not _is_intact(arrived):
             raise InputError(f"The hub sent something else (wrong checksum). {by_hand()}")
         arrived.replace(Path(scratch).parent / FILE)
@@ -119,7 +119,7 @@ def _scratch_folder() -> tempfile.TemporaryDirectory[str]:
     )
 
 
-def _download(folder: str, progress: Progress) -> Path:
+def _download(folder: str) -> Path:
     # The client's other transport, Xet, reports from threads of its own and so cannot be stopped.
     os.environ.setdefault("HF_HUB_DISABLE_XET", "1")
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
@@ -129,7 +129,7 @@ def _download(folder: str, progress: Progress) -> Path:
     stops: list[Exception] = []
 
     class Bar(tqdm):
-        """A `Progress` in the shape of the bar that the client expects."""
+        """Reports in the shape of the bar that the client expects."""
 
         def __init__(self, **options: Any) -> None:
             super().__init__(disable=True)
@@ -137,7 +137,7 @@ def _download(folder: str, progress: Progress) -> Path:
         def update(self, n: float | None = 1) -> None:
             self.n += n or 0
             try:
-                progress(min(1, self.n / SIZE))
+                report("Downloading", min(1, self.n / SIZE))
             except Exception as stop:
                 stops.append(stop)
                 raise

@@ -8,7 +8,6 @@ from numpy.typing import ArrayLike
 from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.distances import METRICS
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress, silent
 from knn_core.search import choice, plain, warm_up
 
 if TYPE_CHECKING:
@@ -76,15 +75,15 @@ class Index:
                 )
         return self._simplified(rows)
 
-    def nearest(self, queries: ArrayLike, k: int, progress: Progress = silent) -> Neighbours:
+    def nearest(self, queries: ArrayLike, k: int) -> Neighbours:
         queries, k = self.align(queries), check_k(k, len(self.rows))
         if self._goes_plain(queries, k) or not (search := warm_up.tuned_search()):
-            return plain.nearest(self.rows, queries, k, self.metric, progress)
+            return plain.nearest(self.rows, queries, k, self.metric)
         self._tuned = self._tuned or search(self.rows, self.metric, self.threads)
         if queries.dtype != self.rows.dtype:  # each pair of types would be compiled anew
             lossless = np.can_cast(queries.dtype, self.rows.dtype)
             queries = queries.astype(self.rows.dtype if lossless else np.float64, copy=False)
-        return self._tuned.nearest(queries, k, progress)
+        return self._tuned.nearest(queries, k)
 
     def _goes_plain(self, queries: np.ndarray, k: int) -> bool:
         if k > LARGEST_TUNED_K or not len(queries) or self.rows.dtype == np.float16:

@@ -4,18 +4,15 @@ import numpy as np
 
 from knn_core.knn.distances import METRICS, no_loops, rounding_share
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress
+from knn_core.progress import track
 
 BLOCK_VALUES = 2_000_000  # in float64 at a time
 
 
-def nearest(
-    rows: np.ndarray, queries: np.ndarray, k: int, metric: str, progress: Progress
-) -> Neighbours:
+def nearest(rows: np.ndarray, queries: np.ndarray, k: int, metric: str) -> Neighbours:
     table = Neighbours(np.empty((len(queries), k)), np.empty((len(queries), k), np.intp))
     tiles, step = _in_blocks(rows, rows.shape[1]), BLOCK_VALUES // max(rows.shape) + 1
-    for start in range(0, len(queries), step):
-        progress(start / len(queries))
+    for start in track(range(0, len(queries), step), "Searching"):
         block = slice(start, start + step)
         test = queries[block].astype(np.float64)
         rough = np.hstack([no_loops(test, t.astype(np.float64), METRICS[metric]) for t in tiles])

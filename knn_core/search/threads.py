@@ -11,7 +11,7 @@ from typing import TypeVar
 import numba
 from threadpoolctl import ThreadpoolController
 
-from knn_core.progress import Progress, silent
+from knn_core.progress import report
 
 Item = TypeVar("Item")
 # The cores that this process may use, or NUMBA_NUM_THREADS. The cap bounds the tiles' memory.
@@ -45,29 +45,27 @@ def _in_passing(change: Callable[[], object]) -> None:
     thread.join()
 
 
-def run_all[Item](
-    work: Callable[[Item], object], items: Sequence[Item], count: int, progress: Progress = silent
-) -> None:
+def run_all[Item](work: Callable[[Item], object], items: Sequence[Item], count: int) -> None:
     """Share the items among `count` threads. The caller's is one, and reports the progress.
 
     Each call has helpers of its own, so a short search never queues behind a long one.
     """
     waiting = deque(items)
-    progress(0)  # its chance to stop the work, even if the other threads take every item
+    report("Searching", 0)  # its chance to stop the work, even if the other threads take every item
 
-    def take_turns(report: Progress) -> None:
+    def take_turns() -> None:
         try:
             while (item := _next(waiting)) is not None:
                 work(item)
-                report(1 - len(waiting) / len(items))
+                report("Searching", 1 - len(waiting) / len(items))
         finally:
             waiting.clear()  # after an error, the others stop too
 
     if min(count, len(items)) == 1:
-        return take_turns(progress)
+        return take_turns()
     with ThreadPoolExecutor(count - 1) as pool:
-        helpers = [pool.submit(take_turns, silent) for _ in range(min(count, len(items)) - 1)]
-        take_turns(progress)
+        helpers = [pool.submit(take_turns) for _ in range(min(count, len(items)) - 1)]
+        take_turns()
     for helper in helpers:
         helper.result()
 

@@ -9,7 +9,6 @@ from functools import partial
 import numpy as np
 
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress, part, silent
 from knn_core.search import choice, screens, sums, threads
 from knn_core.search.compiler import frozen
 from knn_core.search.kernels import Lists
@@ -35,7 +34,7 @@ class TunedSearch:
         self._kept: dict[str, screens.Screen] = {}
         self._building = threading.Lock()
 
-    def nearest(self, queries: np.ndarray, k: int, progress: Progress = silent) -> Neighbours:
+    def nearest(self, queries: np.ndarray, k: int) -> Neighbours:
         shape = len(queries), k
         lists = Lists(np.full(shape, np.inf), np.zeros(shape, np.intp), np.zeros(shape[0], np.intp))
         name = choice.screen_for(self.rows, self.metric, queries.dtype, len(queries))
@@ -45,12 +44,12 @@ class TunedSearch:
         with threads.single_threaded_blas() if crowded else nullcontext():
             if is_large and (short := self._short_sketcher(queries, k)):
                 make = partial(screens.ProjectedScreen, sketcher=short)
-                self._in_parts(make, 8 * short.width * len(self.rows), queries, lists, progress)
+                self._in_parts(make, 8 * short.width * len(self.rows), queries, lists)
             elif name in self._keeps:
-                self._fill(self._kept_screen(name), queries, lists, progress)
+                self._fill(self._kept_screen(name), queries, lists)
             else:
                 nbytes = choice.screen_bytes(self.rows, name)
-                self._in_parts(SCREENS[name], nbytes, queries, lists, progress)
+                self._in_parts(SCREENS[name], nbytes, queries, lists)
         return Neighbours(lists.distances, lists.found)
 
     def _is_large(self, queries: np.ndarray) -> bool:
@@ -78,20 +77,15 @@ class TunedSearch:
                     self._kept[name] = SCREENS[name](self._part(slice(0, len(self.rows))))
         return self._kept[name]
 
-    def _in_parts(
-        self, make: MakeScreen, nbytes: int, queries: np.ndarray, lists: Lists, progress: Progress
-    ) -> None:
+    def _in_parts(self, make: MakeScreen, nbytes: int, queries: np.ndarray, lists: Lists) -> None:
         size = len(self.rows)
         for rows in threads.slices(size, size * choice.PART_BYTES // nbytes + 1):
-            share = part(progress, rows.start / size, rows.stop / size)
-            self._fill(make(self._part(rows)), queries, lists, share)
+            self._fill(make(self._part(rows)), queries, lists)
 
     def _part(self, rows: slice) -> screens.Part:
         return screens.Part(self.rows[rows], rows.start, sums.CODES[self.metric], self.thread_count)
 
-    def _fill(
-        self, screen: screens.Screen, queries: np.ndarray, lists: Lists, progress: Progress
-    ) -> None:
+    def _fill(self, screen: screens.Screen, queries: np.ndarray, lists: Lists) -> None:
         def fill(block: screens.Rows) -> None:
             own = Lists(lists.distances[block], lists.found[block], lists.offered[block])
             screen.fill(queries[block], own)
@@ -101,4 +95,4 @@ class TunedSearch:
         if len(queries) == 1:  # the commonest call, and too short to share out or to report on
             screen.fill(queries, lists)
         else:
-            threads.run_all(fill, screen.blocks(queries), self.thread_count, progress)
+            threads.run_all(fill, screen.blocks(queries), self.thread_count)

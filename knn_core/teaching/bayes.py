@@ -7,7 +7,6 @@ classifier names the likeliest class at each place. What it still gets wrong is 
 import numpy as np
 
 from knn_core.knn import votes
-from knn_core.progress import Progress, silent
 from knn_core.teaching import toy
 from knn_core.teaching.plane import Plane
 
@@ -58,14 +57,14 @@ class Bayes:
         posterior = (chances[:, row, column] / total[row, column]).T
         self._regrets = posterior.max(axis=1, keepdims=True) - posterior
 
-    def errors_of(self, plane: Plane, progress: Progress = silent) -> np.ndarray:
+    def errors_of(self, plane: Plane) -> np.ndarray:
         """kNN's chance of being wrong about a new point, for each k.
 
         It is the Bayes error, plus what kNN gives away at fresh points by naming a less likely
         class. Counting mistakes instead would add the labels' own luck, and could beat Bayes.
         """
         lost, done = np.zeros(plane.largest_k), 0
-        for table in plane.survey(self._fresh, plane.largest_k, progress):
+        for table in plane.survey(self._fresh, plane.largest_k):
             winners = votes.winners_by_k(table, plane.data.y_train, plane.weights)
             lost += np.take_along_axis(self._regrets[done : done + len(winners)], winners, 1).sum(0)
             done += len(winners)

@@ -6,7 +6,6 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn.distances import METRICS
-from knn_core.progress import Progress, part, silent
 
 MOST_TEST, MOST_TRAIN = 60, 120
 
@@ -17,10 +16,10 @@ class Matrix(NamedTuple):
     train: np.ndarray  # and of the training row in each column
 
 
-def corner(run: Experiment, by_label: bool, progress: Progress = silent) -> Matrix:
+def corner(run: Experiment, by_label: bool) -> Matrix:
     """The distances between the first rows, in their own order or sorted by label."""
-    X_train = run.fitted(part(progress, 0, 0.8)).X_train
-    X_test = run.test_features(part(progress, 0.8, 1))
+    X_train = run.fitted().X_train
+    X_test = run.test_features()
     test, train = (
         np.argsort(y, kind="stable") if by_label else np.arange(len(y))
         for y in (run.data.y_test[:MOST_TEST], run.data.y_train[:MOST_TRAIN])

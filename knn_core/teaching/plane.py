@@ -12,7 +12,7 @@ from knn_core.features.kinds import Features
 from knn_core.knn import evaluation
 from knn_core.knn.distances import METRICS, Metric
 from knn_core.knn.neighbours import Neighbours, nearest_in
-from knn_core.progress import Progress, silent
+from knn_core.progress import report
 
 MOST_POINTS = 500  # of a table; more would hide the regions. It is the largest k, too.
 MOST_TEST_ROWS = 1000
@@ -64,13 +64,11 @@ class Plane:
         """Per query and k: the winning label, or the mean."""
         return evaluation.answers(self.data, self.neighbours(queries), self.weights)
 
-    def survey(
-        self, places: np.ndarray, k: int, progress: Progress = silent
-    ) -> Iterator[Neighbours]:
+    def survey(self, places: np.ndarray, k: int) -> Iterator[Neighbours]:
         """The neighbour tables of thousands of places, a part at a time."""
         step = VOTING_PAIRS // k
         for start in range(0, len(places), step):
-            progress(start / len(places))
+            report("Voting", start / len(places))
             yield self._search(places[start : start + step], k, sorted_at_once)
 
     def _search(

@@ -11,7 +11,6 @@ from knn_core.experiment import Experiment
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.knn.evaluation import scores
 from knn_core.knn.neighbours import Neighbours, nearest_in
-from knn_core.progress import Progress, part, silent
 from knn_core.search.index import Index
 
 LOOPS = {"Two loops": 2, "One loop": 1, "No loops": 0}
@@ -68,12 +67,10 @@ def peak_bytes(n_train: int, n_test: int, width: int, largest_k: int) -> float:
     return PROCESS_BYTES + 8 * values
 
 
-def enter(
-    run: Experiment, n_train: int, n_test: int, largest_k: int, progress: Progress = silent
-) -> Entry:
+def enter(run: Experiment, n_train: int, n_test: int, largest_k: int) -> Entry:
     """The first rows' features and labels, without the records that the race does not need."""
-    X_train = run.fitted(part(progress, 0, 0.8)).X_train[:n_train]
-    X_test = run.test_features(part(progress, 0.8, 1))[:n_test]
+    X_train = run.fitted().X_train[:n_train]
+    X_test = run.test_features()[:n_test]
     y_train, y_test = run.data.y_train[:n_train], run.data.y_test[:n_test]
     data = Dataset(run.data.name, X_train, y_train, X_test, y_test, run.data.class_names)
     return Entry(data, run.metric, run.weights, min(largest_k, n_train))

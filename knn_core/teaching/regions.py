@@ -3,7 +3,6 @@
 import numpy as np
 
 from knn_core.knn import votes
-from knn_core.progress import Progress, part, silent
 from knn_core.teaching.plane import Plane
 
 Span = tuple[tuple[float, float], tuple[float, float]]  # (left, right), (bottom, top)
@@ -15,34 +14,34 @@ WORK_PER_NODE = 0.2  # for each k, to store a node that keeps its coarser answer
 NEW_NODES_PER_CELL = 3.5  # its centre, and the middles of its sides, which neighbours share
 
 
-def by_k(plane: Plane, span: Span, progress: Progress = silent) -> list[np.ndarray]:
+def by_k(plane: Plane, span: Span) -> list[np.ndarray]:
     """A square of `outcomes` for each k, from the top left.
 
     Every k gets the coarsest grid. Each finer grid goes to as many of the smallest k as its work
     allows: they have the most intricate borders, and are the cheapest.
     """
-    side, share = SIDES[0], 1 / len(SIDES)
-    squares = outcomes(plane, nodes(span, side), plane.largest_k, part(progress, 0, share))
+    side = SIDES[0]
+    squares = outcomes(plane, nodes(span, side), plane.largest_k)
     squares = squares.reshape(-1, side, side)
     finest = list(squares)
-    for number, side in enumerate(SIDES[1:], 1):
+    for side in SIDES[1:]:
         cells, depth = _doubtful_cells(plane, span, squares)
         if not depth:
             break
         squares = squares[:depth].repeat(2, axis=2).repeat(2, axis=1)[:, :side, :side]
-        asked, step = _new_nodes(cells), part(progress, number * share, (number + 1) * share)
-        squares[:, asked] = outcomes(plane, nodes(span, side)[asked.ravel()], depth, step)
+        asked = _new_nodes(cells)
+        squares[:, asked] = outcomes(plane, nodes(span, side)[asked.ravel()], depth)
         finest[:depth] = squares
     return finest
 
 
-def outcomes(plane: Plane, places: np.ndarray, k: int, progress: Progress = silent) -> np.ndarray:
+def outcomes(plane: Plane, places: np.ndarray, k: int) -> np.ndarray:
     """Per k and place: winner × classes + rival.
 
     The rival is the largest label with as many votes as the winner. Without a tie, they are one.
     """
     y, classes, parts = plane.data.y_train, len(plane.data.class_names), []
-    for table in plane.survey(places, k, progress):
+    for table in plane.survey(places, k):
         winners = votes.winners_by_k(table, y, plane.weights)
         rivals = classes - 1 - votes.winners_by_k(table, classes - 1 - y, plane.weights)
         parts.append((winners * classes + rivals).T.astype(np.min_scalar_type(classes**2)))

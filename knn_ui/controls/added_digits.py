@@ -28,7 +28,7 @@ def current(run: Experiment, picture: Picture, prepare: bool, cost: Cost) -> tup
         added = added[:-1]
     elif event in labels and picture.content and data.digit_style:
         row = jobs.run(
-            object(), lambda _: classify_picture(picture.content, run, 1, prepare=prepare).row, cost
+            object(), lambda: classify_picture(picture.content, run, 1, prepare=prepare).row, cost
         )
         # A second click on the same picture corrects the first.
         others = [one for one in added if not np.array_equal(one.row, row)]

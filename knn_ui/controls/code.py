@@ -39,7 +39,7 @@ def _dialog(view: View, ours: Recipe, theirs: Recipe | None, files: Files) -> No
         _recipe("knn_core", str(run), ours(view), advice, files)
     if theirs:
         with tabs[1]:
-            cells = jobs.run(object(), lambda _: theirs(view), costs.rows(run))
+            cells = jobs.run(object(), lambda: theirs(view), costs.rows(run))
             files = {scikit.FILE: rows} if scikit.needs_file(run) else {}
             _recipe("scikit-learn", str(run), cells, CLOSE + BESIDE if files else CLOSE, files)
 

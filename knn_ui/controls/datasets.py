@@ -9,7 +9,6 @@ import streamlit as st
 from knn_core.data import catalog, course, download
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_core.progress import Progress
 from knn_ui.runtime import costs, jobs, visitors
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
@@ -52,12 +51,12 @@ def _from_course(path: Path) -> Dataset:
     version = course.version(path)
     watch = jobs.bar("Reading the course’s file", slot := st.empty())
     key, cost = ("course", path, version), costs.reading(version.size)
-    data = jobs.compute(key, lambda _: course.read(path), cost, watch=watch)
+    data = jobs.compute(key, lambda: course.read(path), cost, watch=watch)
     slot.empty()
     return data
 
 
-def offer_download(name: str, title: str, size: str, fetch: Callable[[Progress], None]) -> None:
+def offer_download(name: str, title: str, size: str, fetch: Callable[[], None]) -> None:
     """A button, and then the progress for all who look. When it is done, the page starts again."""
     job, label = ("download", name), f"Download {title} ({size})"
     clicked = st.button(label, f"download {name}", type="primary", icon=":material/download:")
@@ -86,4 +85,4 @@ def _read(name: str) -> Dataset:
     source = catalog.SOURCES[name]
     size = sum(file.size for file in source.files)
     cost = Cost(size / READING_SPEED, min(UNPACKING_FACTOR * size, MOST_READING_BYTES))
-    return jobs.run(("read", name), lambda _: catalog.load_dataset(name), cost)
+    return jobs.run(("read", name), lambda: catalog.load_dataset(name), cost)

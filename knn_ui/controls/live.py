@@ -9,7 +9,6 @@ import streamlit as st
 
 from knn_core.knn.votes import USUAL_K
 from knn_core.memo import Memo
-from knn_core.progress import Progress
 from knn_ui import frame
 from knn_ui.controls import share
 from knn_ui.runtime import browser, jobs, link
@@ -28,7 +27,7 @@ def k_slider(largest: int) -> int:
 
 def show(
     key: Hashable,
-    draw: Callable[[Progress], Scene],
+    draw: Callable[[], Scene],
     cost: Cost = jobs.LIGHT,
     memo: Memo = EVERYONE,
     label: str = "Searching",
@@ -52,7 +51,7 @@ def show(
         if bar:
             bar(job)
 
-    packed = jobs.compute(("scene", key), lambda step: draw(step).pack(), cost, memo, watch)
+    packed = jobs.compute(("scene", key), lambda: draw().pack(), cost, memo, watch)
     actions = {**(actions or {}), "Share": share.dialog}
     with slot or nullcontext():
         browser.mount(

@@ -16,7 +16,6 @@ from knn_core.data.encoding import Column
 from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.data.records import Queries
 from knn_core.errors import InputError
-from knn_core.progress import Progress
 from knn_ui import frame
 from knn_ui.controls import own_files
 from knn_ui.controls.own_files import File
@@ -117,12 +116,12 @@ def read(new: tuple[File, ...], source: Dataset, slot: Any) -> Queries:
     return jobs.compute(key, work, cost, shelf, jobs.bar("Reading", slot))
 
 
-def _read(new: tuple[File, ...], source: Dataset, progress: Progress) -> Queries:
+def _read(new: tuple[File, ...], source: Dataset) -> Queries:
     named = [(file.name, file.content()) for file in new]
     if len(new) > 1 and not source.image_shape:
         raise InputError(f"{source.name} is a table, but these are pictures. Send a table.")
     is_table = len(new) == 1 and not (source.image_shape and predictions.is_pictures(named[0][1]))
     try:
-        return predictions.read_queries(named[0][1] if is_table else named, source, progress)
+        return predictions.read_queries(named[0][1] if is_table else named, source)
     except InputError as error:
         raise InputError(f"{new[0].name}: {error}" if is_table else str(error)) from None

@@ -11,7 +11,6 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.own.target import Question
 from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.errors import InputError
-from knn_core.progress import Progress
 from knn_ui import frame
 from knn_ui.controls import own_files, own_reading, own_table, sidebar
 from knn_ui.controls.own_files import File
@@ -136,9 +135,7 @@ def _cost(file: File, choices: Choices, share: float) -> Cost:
     return Cost(share * file.cost.seconds, share * file.cost.bytes)
 
 
-def _compute[Result](
-    key: Hashable, work: Callable[[Any, Progress], Result], cost: Cost, slot: Any
-) -> Result:
+def _compute[Result](key: Hashable, work: Callable[[Any], Result], cost: Cost, slot: Any) -> Result:
     shelf = visitors.current().shelf
     try:
         return jobs.compute(key, partial(work, shelf), cost, shelf, jobs.bar("Reading", slot))

@@ -54,7 +54,7 @@ def taking(sent: Sequence[UploadedFile], refusal: str) -> Iterator[None]:
 
 def take(sent: Sequence[UploadedFile]) -> tuple[File, ...]:
     size, key = sum(upload.size for upload in sent), tuple(upload.file_id for upload in sent)
-    return jobs.run(key, lambda _: tuple(map(_packed, sent)), Cost(size / PACKING_SPEED, size))
+    return jobs.run(key, lambda: tuple(map(_packed, sent)), Cost(size / PACKING_SPEED, size))
 
 
 def _packed(upload: UploadedFile) -> File:

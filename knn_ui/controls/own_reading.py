@@ -14,7 +14,6 @@ from knn_core.data.own.text import tidy
 from knn_core.data.own.upload import read_upload
 from knn_core.errors import InputError
 from knn_core.memo import Memo
-from knn_core.progress import Progress, part
 from knn_ui.controls.own_files import File
 from knn_ui.views import understood
 
@@ -49,18 +48,16 @@ class Built(NamedTuple):
     summary: str
 
 
-def read(file: File, options: ReadOptions, memo: Memo, progress: Progress) -> Table | Examples:
-    return memo.get(
-        read_key(file, options), lambda: read_upload(file.content(), progress, options=options)
-    )
+def read(file: File, options: ReadOptions, memo: Memo) -> Table | Examples:
+    return memo.get(read_key(file, options), lambda: read_upload(file.content(), options=options))
 
 
 def read_key(file: File, options: ReadOptions) -> tuple[object, ...]:
     return "upload", file.id, options
 
 
-def outline(file: File, choices: Choices, memo: Memo, progress: Progress) -> Outline:
-    table = read(file, choices.options, memo, progress)
+def outline(file: File, choices: Choices, memo: Memo) -> Outline:
+    table = read(file, choices.options, memo)
     assert isinstance(table, Table)
     targets, is_sure = table.likely_targets()
     target = targets[0] if is_sure else None
@@ -83,18 +80,18 @@ def outline(file: File, choices: Choices, memo: Memo, progress: Progress) -> Out
     )
 
 
-def build(files: Mapping[str, File], choices: Choices, memo: Memo, progress: Progress) -> Built:
+def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
     train, test = files["train"], files.get("test")
-    content = read(train, choices.options, memo, part(progress, 0, 0.7))
+    content = read(train, choices.options, memo)
     if isinstance(content, Table):
         if test and test.kind != "table":
             raise InputError("The training file is a table, so the test file must be one too.")
-        plan = outline(train, choices, memo, progress)
+        plan = outline(train, choices, memo)
         tested = (test.content(), choices.options._replace(sheet=None)) if test else None
         data = content.dataset(plan.roles, plan.regression, tested, train.name)
     else:
         if test:
-            content = read_upload(test.content(), part(progress, 0.7, 1), content)
+            content = read_upload(test.content(), content)
         assert isinstance(content, Examples)
         regression = False if train.kind == "images" else choices.regression
         data = as_dataset(content, train.name, regression, seed=0)

@@ -125,7 +125,7 @@ def _take_file(data: Dataset) -> None:
     origin = upload.name if state.get(f"picture {turn}") else "Your photo"
     content = upload.getvalue()
 
-    def shrink(_: object) -> Picture:
+    def shrink() -> Picture:
         small = markup.png_bytes(np.asarray(open_query(content, data)))
         return Picture(small, origin, _preview(small))
 

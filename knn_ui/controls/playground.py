@@ -55,7 +55,7 @@ def choose() -> tuple[Source, Ground, Choice]:
         source = _curve()
     else:
         source = _table()
-    ground = jobs.compute(("ground", source.key), lambda _: source.make(), PREPARING, source.memo)
+    ground = jobs.compute(("ground", source.key), lambda: source.make(), PREPARING, source.memo)
     with st.sidebar:
         p = 2.0 if ground.data.is_regression else _order()  # along one line, all orders agree
         weights = widgets.weights()

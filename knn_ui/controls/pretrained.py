@@ -9,7 +9,6 @@ from knn_core.errors import InputError
 from knn_core.experiment import Experiment
 from knn_core.features import dinov2, kinds
 from knn_core.pretrained import weights
-from knn_core.progress import Progress
 from knn_ui.controls import widgets
 from knn_ui.controls.datasets import offer_download
 from knn_ui.runtime import costs, jobs
@@ -60,8 +59,8 @@ def _compute(run: Experiment) -> None:
         return
     key, total = _done(run), run.sizes.n_train + run.sizes.n_test
 
-    def work(progress: Progress) -> None:
-        dinov2.compute_ahead(run.data, progress)
+    def work() -> None:
+        dinov2.compute_ahead(run.data)
 
     if missing <= PROMPT_IMAGES:
         jobs.compute(key, work, costs.embedding(run, missing), run.memo)
@@ -92,7 +91,7 @@ def _count_missing(run: Experiment) -> int:
     if STORE.find((run.memo, key)):
         return 0
 
-    def count(progress: Progress) -> int:
+    def count() -> int:
         if not (missing := dinov2.count_missing(run.data)):
             run.memo.get(key, lambda: None)
         return missing

@@ -4,7 +4,7 @@ from collections.abc import Hashable
 
 import streamlit as st
 
-from knn_core.progress import Progress
+from knn_core.progress import report
 from knn_core.teaching import race
 from knn_core.teaching.race import Finish, Lap
 from knn_core.teaching.race_process import race_apart
@@ -36,14 +36,14 @@ def _watch(course: Course, key: Hashable) -> Finish:
     run, n_train, n_test, width = course
     largest_k, slot, shown = results.largest_k(run.sizes.n_train), st.empty(), None
 
-    def work(progress: Progress) -> Finish:
+    def work() -> Finish:
         def on_lap(lap: Lap | None) -> None:
             if lap:
                 _laps[key] = _laps.get(key, {}) | {lap.lane: lap}
-            progress(0)
+            report("Racing", 0)
 
         try:
-            return race_apart(race.enter(run, n_train, n_test, largest_k, progress), on_lap)
+            return race_apart(race.enter(run, n_train, n_test, largest_k), on_lap)
         finally:
             _laps.pop(key, None)
 

@@ -6,7 +6,6 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from knn_core.knn.distances import METRICS
-from knn_core.progress import Progress
 from knn_ui.runtime import browser, jobs, link
 from knn_ui.runtime.link import Number
 from knn_ui.runtime.scheduler import Cost
@@ -79,12 +78,12 @@ def weights() -> str:
 
 
 def download(
-    label: str, file_name: str, columns: Callable[[Progress], Mapping[str, Any]], cost: Cost
+    label: str, file_name: str, columns: Callable[[], Mapping[str, Any]], cost: Cost
 ) -> None:
     """A CSV file, made on a click. Streamlit's own button would hold on to the data until then."""
     if st.button(label, f"download {label}", icon=":material/download:"):
         watch = jobs.bar("Making the file", slot := st.empty())
-        content = jobs.run(object(), lambda progress: text.as_csv(columns(progress)), cost, watch)
+        content = jobs.run(object(), lambda: text.as_csv(columns()), cost, watch)
         with slot:
             browser.save(content, file_name, "text/csv")
 

@@ -10,7 +10,6 @@ from streamlit.delta_generator import DeltaGenerator
 from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knn_core.memo import Memo
-from knn_core.progress import Progress
 from knn_ui.runtime import memory, turns, visitors
 from knn_ui.runtime.scheduler import Abandoned, Cost, Job, Scheduler
 from knn_ui.runtime.store import EVERYONE, STORE, holding
@@ -47,7 +46,7 @@ SCHEDULER = Scheduler(make_room)
 
 def compute[Result](
     key: Hashable,
-    work: Callable[[Progress], Result],
+    work: Callable[[], Result],
     cost: Cost = LIGHT,
     memo: Memo = EVERYONE,
     watch: Watch | None = None,
@@ -55,21 +54,21 @@ def compute[Result](
     """The result of `work`, which runs once for all who ask under that key in that memo."""
     if entry := STORE.find((memo, key)):
         return entry.value
-    return run((memo, key), lambda progress: memo.get(key, lambda: work(progress)), cost, watch)
+    return run((memo, key), lambda: memo.get(key, lambda: work()), cost, watch)
 
 
 def run[Result](
     key: Hashable,
-    work: Callable[[Progress], Result],
+    work: Callable[[], Result],
     cost: Cost = LIGHT,
     watch: Watch | None = None,
     persistent: bool = False,
 ) -> Result:
     """Like `compute`, but the result is not kept. `watch` is called while the page waits."""
 
-    def held(progress: Progress) -> Result:
+    def held() -> Result:
         with holding():
-            return work(progress)
+            return work()
 
     while True:
         job = SCHEDULER.submit(Job(key, held, cost, persistent))

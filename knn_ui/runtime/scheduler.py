@@ -14,7 +14,7 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from knn_core.errors import InputError
-from knn_core.progress import Progress
+from knn_core.progress import watched_by
 from knn_ui.runtime.memory import BUDGET, MB
 
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
@@ -39,7 +39,7 @@ class Abandoned(Exception):
 @dataclass(eq=False)
 class Job:
     key: Hashable
-    work: Callable[[Progress], Any]
+    work: Callable[[], Any]
     cost: Cost
     persistent: bool = False  # it goes on without its visitor, as a download does
     future: Future[Any] = field(default_factory=Future)
@@ -54,7 +54,7 @@ class Job:
         unwanted = not self.waiters and time.monotonic() - self.last_wanted > GRACE_SECONDS
         return unwanted and not self.persistent
 
-    def report(self, done: float) -> None:
+    def report(self, doing: str, done: float) -> None:
         self.done = done
         if self.is_abandoned:
             raise Abandoned
@@ -156,7 +156,8 @@ class Scheduler:
 
     def _run(self, job: Job, lane: Lane) -> None:
         try:
-            result = job.work(job.report)
+            with watched_by(job.report):
+                result = job.work()
         except Abandoned:
             self._end(job, lane.running, error=Abandoned())  # a new one holds no arrays
         except Exception as error:

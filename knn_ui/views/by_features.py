@@ -5,7 +5,6 @@ from dataclasses import replace
 
 from knn_core.experiment import Experiment
 from knn_core.features.kinds import Features
-from knn_core.progress import Progress, part
 from knn_ui.views import markup, neighbours, results
 from knn_ui.views.scene import Scene
 
@@ -25,14 +24,11 @@ def variants(run: Experiment, pretrained: Experiment | None) -> list[Experiment]
     return list(dict.fromkeys([*runs, run, pretrained or run]))
 
 
-def draw(runs: Sequence[Experiment], row: int, progress: Progress) -> Scene:
+def draw(runs: Sequence[Experiment], row: int) -> Scene:
     first, data = runs[0], runs[0].data
     settings = str(first).replace(f" · {first.features.title}", "")
     scene = Scene(f"{settings} · test row {row}")
-    lines = [
-        _line(scene, run, row, part(progress, number / len(runs), (number + 1) / len(runs)))
-        for number, run in enumerate(runs)
-    ]
+    lines = [_line(scene, run, row) for number, run in enumerate(runs)]
     if runs[-1].features.name != "dinov2":
         lines.append(markup.paragraph("remark", WITHOUT_MODEL))
     picture = markup.example(data, row, "The query", test=True)
@@ -44,10 +40,10 @@ def draw(runs: Sequence[Experiment], row: int, progress: Progress) -> Scene:
     return scene
 
 
-def _line(scene: Scene, run: Experiment, row: int, progress: Progress) -> str:
+def _line(scene: Scene, run: Experiment, row: int) -> str:
     data, name = run.data, run.features.name
     largest = min(LARGEST_K, len(data.X_train))
-    scores = run.scores(range(1, largest + 1), progress=progress)
+    scores = run.scores(range(1, largest + 1))
     table = run.neighbours(largest).of(row)
     ending = "error" if data.is_regression else "right"
     overall = (f"<b>{results.shown(data, score)}</b> {ending} on all test rows" for score in scores)

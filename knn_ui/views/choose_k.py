@@ -8,7 +8,6 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
-from knn_core.progress import Progress, part
 from knn_core.teaching.recipes.view import View
 from knn_ui.views import colours, curves, markup, results
 from knn_ui.views.chart import Trace, band, dots, line
@@ -71,20 +70,18 @@ class Scores(NamedTuple):
     by_fold: np.ndarray | None  # if there are few enough folds to show
 
 
-def scores(question: Question, progress: Progress) -> Scores:
+def scores(question: Question) -> Scores:
     run, measure, threshold = question.run, question.scoring.measure, question.scoring.threshold
-    count = len(question.runs) + question.with_training + bool(question.folds)
-    steps = (part(progress, i / count, (i + 1) / count) for i in range(count))
     data, tests = run.data, {}
     for name, variant in question.runs:
-        given = results.answers(variant, threshold, next(steps))
+        given = results.answers(variant, threshold)
         tests[name] = evaluation.grade(data, given, data.y_test, measure)
     training = validation = by_fold = None
     if question.with_training:
         ks = range(1, question.largest_k + 1)
-        training = run.scores(ks, True, next(steps), measure, threshold)
+        training = run.scores(ks, True, measure, threshold)
     if question.folds:
-        table = run.held_out(question.largest_fold_k, question.folds, next(steps))
+        table = run.held_out(question.largest_fold_k, question.folds)
         if question.averages_folds:
             by_fold = evaluation.fold_scores(
                 data, table, question.folds, run.weights, measure, threshold
@@ -97,8 +94,8 @@ def scores(question: Question, progress: Progress) -> Scores:
     return Scores(tests, training, validation, by_fold)
 
 
-def draw(question: Question, progress: Progress) -> Scene:
-    found, run, scoring = scores(question, progress), question.run, question.scoring
+def draw(question: Question) -> Scene:
+    found, run, scoring = scores(question), question.run, question.scoring
     data, scene = run.data, Scene(scoring.caption(run))
     title = escape(scoring.title(data), quote=False)  # Plotly would show &quot; as it is
     chart = curves.by_k(scene, _traces(question, found), title, not data.is_regression)
@@ -125,9 +122,9 @@ def draw(question: Question, progress: Progress) -> Scene:
     return scene
 
 
-def table(question: Question, progress: Progress) -> dict[str, Any]:
+def table(question: Question) -> dict[str, Any]:
     """The curves as columns, for a download."""
-    found, run = scores(question, progress), question.run
+    found, run = scores(question), question.run
     columns = found.tests | {"Training": found.training, "Cross-validation": found.validation}
     if found.by_fold is not None:
         columns |= {f"Fold {number}": fold for number, fold in enumerate(found.by_fold.T, 1)}

@@ -10,7 +10,6 @@ from knn_core.data.dataset import Dataset
 from knn_core.digit import windows
 from knn_core.experiment import Experiment
 from knn_core.knn.neighbours import Neighbours
-from knn_core.progress import Progress, part
 from knn_ui.views import markup, neighbours, results, stroke_directions, text
 from knn_ui.views.scene import Scene
 
@@ -19,19 +18,15 @@ STEP_SIDE = 80  # pixels are enough for a step's small picture
 LEFT_TO_THE_PAD = {"Original"}
 
 
-def draw(
-    run: Experiment, picture: bytes, prepare: bool, added: Sequence[Added], progress: Progress
-) -> Scene:
+def draw(run: Experiment, picture: bytes, prepare: bool, added: Sequence[Added]) -> Scene:
     mine = f" · {len(added)} added by you" if added else ""
     scene, data = Scene(f"{run}{mine}", script="compare"), run.data
-    reach = usual_reach(run, part(progress, 0, 0.9))
+    reach = usual_reach(run)
     if not picture:
         scene.html = markup.paragraph("lead", "Its nearest training images will appear here.")
         return scene
     k = results.largest_k(len(data.X_train))
-    result = classify_picture(
-        picture, run, k, prepare=prepare, added=added, progress=part(progress, 0.9, 1)
-    )
+    result = classify_picture(picture, run, k, prepare=prepare, added=added)
     # The vote needs only the neighbours' labels, wherever their rows are kept.
     rows = np.empty((k, 0))
     voters = Dataset(data.name, rows, result.labels, rows, result.labels, data.class_names)

@@ -4,7 +4,6 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
-from knn_core.progress import Progress
 from knn_core.teaching import matrix
 from knn_ui.views import colours, markup, table_rows, text
 from knn_ui.views.chart import Axis, Chart
@@ -13,9 +12,9 @@ from knn_ui.views.scene import Scene
 MOST_NAMED_CLASSES = 12
 
 
-def draw(run: Experiment, by_label: bool, i: int, j: int, progress: Progress) -> Scene:
+def draw(run: Experiment, by_label: bool, i: int, j: int) -> Scene:
     """`i` numbers a test row and `j` a training row; -1 stands for the brightest."""
-    dists, test, train = matrix.corner(run, by_label, progress)
+    dists, test, train = matrix.corner(run, by_label)
     down, across = dists.mean(axis=1), dists.mean(axis=0)
     row = int(down.argmax() if i < 0 else np.argmax(test == i))
     column = int(across.argmax() if j < 0 else np.argmax(train == j))

@@ -5,7 +5,6 @@ import math
 import numpy as np
 
 from knn_core.knn import evaluation
-from knn_core.progress import Progress
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane
 from knn_ui.views import curves, text
@@ -17,7 +16,7 @@ LOWEST_CHART = 0.1  # or tiny errors would fill it
 LEAST_BAYES = 0.0005  # a smaller error is shown as 0.0%, and a ratio to it means little
 
 
-def draw(scene: Scene, plane: Plane, bayes: Bayes | None, progress: Progress) -> str:
+def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> str:
     """The error for each k, in words and as a chart."""
     data = plane.data
 
@@ -26,7 +25,7 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None, progress: Progress) ->
         return scores if data.is_regression else 1 - scores
 
     training = errors(data.X_train, data.y_train)
-    test = bayes.errors_of(plane, progress) if bayes else errors(data.X_test, data.y_test)
+    test = bayes.errors_of(plane) if bayes else errors(data.X_test, data.y_test)
     traces = curves.lines({"New points" if bayes else "Test": test, "Training": training})
     if data.is_regression:
         digits = max(0, 2 - math.floor(math.log10(test.min() or 1)))

@@ -6,7 +6,6 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
-from knn_core.progress import Progress
 from knn_core.teaching.flat_map import flat_map
 from knn_ui.views import colours, markup, text
 from knn_ui.views.chart import INK, Axis, Chart, by_label, extent
@@ -17,11 +16,11 @@ IMAGE_GRID = np.array([15, 11])  # at most one image in each of these cells, so 
 MOST_IMAGE_BYTES = 350_000
 
 
-def points_of(run: Experiment, progress: Progress) -> np.ndarray:
+def points_of(run: Experiment) -> np.ndarray:
     """The training rows, and then the test rows."""
 
     def project() -> np.ndarray:
-        test, train = run.test_features(progress), run.fitted().X_train
+        test, train = run.test_features(), run.fitted().X_train
         return flat_map(train, test)
 
     return run.memo.get(("map", run.key[:2]), project)

@@ -7,7 +7,6 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn import mistakes, votes
-from knn_core.progress import Progress
 from knn_ui.views import colours, confusion, flat_map, markup, neighbours, results, table_rows, text
 from knn_ui.views.chart import Axis, Chart, extent, line
 from knn_ui.views.results import Scoring
@@ -28,8 +27,8 @@ class Look:
     point: int = -1
 
 
-def draw(run: Experiment, look: Look, progress: Progress) -> Scene:
-    answers = results.answers(run, look.scoring.threshold, progress)
+def draw(run: Experiment, look: Look) -> Scene:
+    answers = results.answers(run, look.scoring.threshold)
     data, scene = run.data, Scene(look.scoring.caption(run))
     words = results.readouts(data, answers, look.scoring)
     asides = results.comparisons(data, answers, look.scoring)
@@ -39,7 +38,7 @@ def draw(run: Experiment, look: Look, progress: Progress) -> Scene:
         scene.html += confusion.per_class(scene, data, answers)
         return scene
     if look.view == "map":
-        left, right = _map(scene, run, look, progress)
+        left, right = _map(scene, run, look)
     elif look.view == "errors":
         left, right = _errors(scene, run, look, answers)
     else:
@@ -50,9 +49,9 @@ def draw(run: Experiment, look: Look, progress: Progress) -> Scene:
     return scene
 
 
-def predictions(run: Experiment, threshold: float, k: int, progress: Progress) -> dict[str, Any]:
+def predictions(run: Experiment, threshold: float, k: int) -> dict[str, Any]:
     """Every test row's answer, as columns for a download."""
-    data, answers = run.data, results.answers(run, threshold, progress)[:, k - 1]
+    data, answers = run.data, results.answers(run, threshold)[:, k - 1]
     columns: dict[str, Any] = {"test row": range(len(answers))}
     if data.records:
         columns["name"] = [data.row_title(row, test=True) for row in range(len(answers))]
@@ -112,8 +111,8 @@ def _errors(scene: Scene, run: Experiment, look: Look, answers: np.ndarray) -> t
     return left + markup.paragraph("remark", words), _explained(scene, run, row, votes.MAJORITY)
 
 
-def _map(scene: Scene, run: Experiment, look: Look, progress: Progress) -> tuple[str, str]:
-    data, points, n = run.data, flat_map.points_of(run, progress), run.sizes.n_train
+def _map(scene: Scene, run: Experiment, look: Look) -> tuple[str, str]:
+    data, points, n = run.data, flat_map.points_of(run), run.sizes.n_train
     point = look.point if 0 <= look.point < len(points) else n  # the first test row
     largest = results.largest_k(n)
     if point < n:

@@ -11,7 +11,6 @@ from knn_core.data.dataset import Dataset
 from knn_core.knn import votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
-from knn_core.progress import Progress, part
 from knn_core.teaching import regions, toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, places
@@ -101,7 +100,7 @@ def answer(plane: Plane, query: tuple[float, float]) -> dict[str, Any]:
     return {name: values.tolist() for name, values in found.items()}
 
 
-def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progress) -> Scene:
+def draw(ground: Ground, choice: Choice, names: dict[str, str]) -> Scene:
     """`names` tell the browser which settings and which answers belong to this scene."""
     plane, data = choice.plane(ground.data), ground.data
     scene = Scene(_caption(ground, choice, plane), script="plane")
@@ -109,13 +108,13 @@ def draw(ground: Ground, choice: Choice, names: dict[str, str], progress: Progre
     if data.is_regression:
         picture, alt = _curves(scene, ground, plane), "The fitted curve"
     else:
-        picture, alt = _regions(scene, ground, plane, part(progress, 0, 0.7)), "Decision regions"
+        picture, alt = _regions(scene, ground, plane), "Decision regions"
     panel = markup.column(
         '<p class="verdict" data-part="verdict"></p>',
         '<p class="remark steady" data-part="remark"></p>',
         '<table class="rows tally" aria-label="Votes"><tbody data-part="tally"></tbody></table>',
         f'<div class="lines">{_query_boxes(ground)}{_tools(ground)}</div>',
-        error_chart.draw(scene, plane, ground.bayes, part(progress, 0.7, 1)),
+        error_chart.draw(scene, plane, ground.bayes),
         _key(scene, ground),
     )
     start = f'<div class="playground" style="--lines:{min(len(data.class_names), TALLY_LINES)}">'
@@ -157,8 +156,8 @@ def _facts(ground: Ground, choice: Choice) -> dict[str, Any]:
 # The picture.
 
 
-def _regions(scene: Scene, ground: Ground, plane: Plane, progress: Progress) -> Chart:
-    scene.data["regions"] = _within_limit(regions.by_k(plane, ground.span, progress))
+def _regions(scene: Scene, ground: Ground, plane: Plane) -> Chart:
+    scene.data["regions"] = _within_limit(regions.by_k(plane, ground.span))
     if ground.bayes and ground.bayes.best.max() > 0:
         scene.data["bayes"] = _runs(ground.bayes.best)
     layers = '<g data-part="regions"></g><g data-part="bayes"></g>'

@@ -9,7 +9,6 @@ from knn_core.data.records import Queries
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.predictions import Predictions
-from knn_core.progress import Progress
 from knn_ui.views import markup, neighbours, results, table_rows, text
 from knn_ui.views.scene import Scene
 
@@ -20,8 +19,8 @@ def listed(run: Experiment) -> int:
     return LISTED_IMAGES if run.source.image_shape else LISTED_ROWS
 
 
-def search(run: Experiment, queries: Queries, progress: Progress) -> Predictions:
-    return predictions.search(run, queries, results.largest_k(run.sizes.n_train), progress)
+def search(run: Experiment, queries: Queries) -> Predictions:
+    return predictions.search(run, queries, results.largest_k(run.sizes.n_train))
 
 
 def one(found: Predictions, threshold: float, caption: str) -> Scene:

@@ -8,7 +8,6 @@ from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, votes
 from knn_core.knn.evaluation import MEASURES
-from knn_core.progress import Progress, silent
 from knn_ui.views import markup, text
 
 USUAL_LARGEST_K = 100
@@ -37,11 +36,11 @@ class Scoring:
         return f"{run} · vote threshold {self.threshold:.0%}"
 
 
-def answers(run: Experiment, threshold: float, progress: Progress = silent) -> np.ndarray:
+def answers(run: Experiment, threshold: float) -> np.ndarray:
     """Each test row's answer, with a column per k."""
 
     def vote() -> np.ndarray:
-        table = run.neighbours(largest_k(run.sizes.n_train), progress=progress)
+        table = run.neighbours(largest_k(run.sizes.n_train))
         given = evaluation.answers(run.data, table, run.weights, threshold)
         return given if run.source.is_regression else given.astype(np.int32)
 

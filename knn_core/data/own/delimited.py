@@ -13,7 +13,7 @@ from knn_core.data.own.cells import FEW, NUMBER_GAPS, OTHER_MARK, any_number
 from knn_core.data.own.examples import are_bytes
 from knn_core.data.own.options import Head, ReadOptions
 from knn_core.errors import InputError
-from knn_core.progress import Progress
+from knn_core.progress import report
 
 CHUNK_CELLS = 4_000_000  # parsed at a time, so that pixels never pile up as 64-bit numbers
 PADDING_BYTES = 100_000
@@ -26,7 +26,6 @@ def parse(
     head: Head,
     width: int,
     start: int,
-    progress: Progress,
     **more: Any,
 ) -> pd.DataFrame:
     """The rows of UTF-8 below the first `start`, by their row numbers. `head` shows the first."""
@@ -64,7 +63,7 @@ def parse(
                 **more,
             ):
                 limits.check_shape(chunk.index.stop, width - 1)
-                progress(min(1, chunk.index.stop / lines))
+                report("Reading", min(1, chunk.index.stop / lines))
                 filled = chunk.dropna(how="all") if chunk[0].hasnans else chunk
                 if width > WIDE:
                     filled = pd.DataFrame({i: _compact(c) for i, c in filled.items()}, filled.index)

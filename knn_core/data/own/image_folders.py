@@ -23,12 +23,9 @@ from knn_core.data.paper import look_of
 from knn_core.data.pictures import MOST_MEGABYTES, as_row
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
-from knn_core.progress import Progress, part, silent
 
 
-def read_images(
-    source: Source, test: Source | None = None, seed: int = 0, progress: Progress = silent
-) -> Dataset:
+def read_images(source: Source, test: Source | None = None, seed: int = 0) -> Dataset:
     """A dataset from images that lie in a folder for each class.
 
     Parameters
@@ -36,7 +33,6 @@ def read_images(
     source : a folder, or a ZIP's path or bytes. It may have folders such as `train` and `test`.
     test : another one that holds the test images. Without any, a quarter is set aside.
     seed : of that split.
-    progress : called with the share that has been read.
 
     Examples
     --------
@@ -50,29 +46,23 @@ def read_images(
     >>> data.class_names, len(data.X_train), len(data.X_test)
     (['blue', 'red'], 6, 2)
     """
-    middle = 1 if test is None else 0.8
     with image_files.opened(source) as files:
-        examples = _labelled(files, part(progress, 0, middle))
+        examples = _labelled(files)
     if test is not None:
         with image_files.opened(test) as files:
-            examples = _with_test_file(
-                examples, files, part(progress, middle, 1), _name(test, "test.zip")
-            )
+            examples = _with_test_file(examples, files, _name(test, "test.zip"))
     return as_dataset(examples, _name(source, "images.zip"), False, seed)
 
 
-def read_folders(
-    archive: zipfile.ZipFile, progress: Progress, training: Examples | None = None
-) -> Examples:
+def read_folders(archive: zipfile.ZipFile, training: Examples | None = None) -> Examples:
     """With `training`, the archive is its test file, and the result holds both."""
     files = image_files.in_zip(archive)
-    return _with_test_file(training, files, progress) if training else _labelled(files, progress)
+    return _with_test_file(training, files) if training else _labelled(files)
 
 
 def read_pictures(
     source: Source | Sequence[Source | tuple[str, bytes]],
     data: Dataset,
-    progress: Progress = silent,
 ) -> Queries:
     """Images to predict, as rows like those of `data`.
 
@@ -96,7 +86,7 @@ def read_pictures(
 
     with ExitStack() as stack:
         files = _to_predict(source if isinstance(source, list | tuple) else [source], stack)
-        batch = image_rows.read_like(files, frame, progress, to_row)
+        batch = image_rows.read_like(files, frame, to_row)
     if batch.unreadable:
         names, [reason, *_] = [f"“{name}”" for name in batch.unreadable], batch.unreadable.values()
         raise InputError(f"Cannot read {listed(names)}. {reason}")
@@ -125,18 +115,17 @@ def _to_predict(sources: Sequence, stack: ExitStack) -> Files:
     return files
 
 
-def _labelled(files: Files, progress: Progress) -> Examples:
+def _labelled(files: Files) -> Examples:
     places = _places(files)
     training = _having(files, places, Role.TRAIN)
-    share = len(training) / max(1, len(places))
-    batch, frame = image_rows.read_training(training, part(progress, 0, share))
+    batch, frame = image_rows.read_training(training)
     if not len(batch.X):
         reason = "".join(f" “{name}”: {why}" for name, why in list(batch.unreadable.items())[:1])
         raise InputError(
             "There are no readable training images in class folders. Make one folder per class, "
             f"as in cats/1.jpg and dogs/1.jpg.{reason}"
         )
-    examples = _joined(_as_examples(batch, places, frame), files, places, part(progress, share, 1))
+    examples = _joined(_as_examples(batch, places, frame), files, places)
     if frame.keeps_copies:
         height, width = frame.shape[:2]
         examples.notes.append(
@@ -145,25 +134,22 @@ def _labelled(files: Files, progress: Progress) -> Examples:
     return examples
 
 
-def _with_test_file(
-    training: Examples, files: Files, progress: Progress, name: str = "test.zip"
-) -> Examples:
+def _with_test_file(training: Examples, files: Files, name: str = "test.zip") -> Examples:
     places = _places(files, {str(label) for label in training.labels})
     if not (_having(files, places, Role.TEST) or _having(files, places, Role.PREDICT)):
         raise InputError("The test file has no test images. Pack them in one folder per class.")
-    both = _joined(training, files, places, progress, "Test file: ")
+    both = _joined(training, files, places, "Test file: ")
     return replace(both, reading={"test": name})
 
 
 def _joined(
-    training: Examples, files: Files, places: dict[str, Place], progress: Progress, prefix: str = ""
+    training: Examples, files: Files, places: dict[str, Place], prefix: str = ""
 ) -> Examples:
     """`training` with the test images and the unlabelled images among the files."""
     frame, notes = _frame_of(training), list(training.notes)
     tested, asked = _having(files, places, Role.TEST), _having(files, places, Role.PREDICT)
-    share = len(tested) / max(1, len(tested) + len(asked))
-    test = image_rows.read_like(tested, frame, part(progress, 0, share))
-    queries = image_rows.read_like(asked, frame, part(progress, share, 1))
+    test = image_rows.read_like(tested, frame)
+    queries = image_rows.read_like(asked, frame)
 
     unused = {name for name, place in places.items() if place.role is Role.UNUSED}
     trained = () if prefix or not training.records else training.records.names

@@ -15,7 +15,6 @@ from knn_core.data.own.image_files import Files
 from knn_core.data.pictures import FORMATS, MOST_MEGAPIXELS, as_row, open_picture
 from knn_core.data.records import Records
 from knn_core.errors import InputError
-from knn_core.progress import Progress, part
 from knn_core.workers import in_tasks
 
 COMMON_SHAPE = (32, 32, 3)  # of the rows of large or mixed images: pixel search needs no more
@@ -39,7 +38,7 @@ class Batch(NamedTuple):
     unreadable: dict[str, InputError]  # by file name
 
 
-def read_training(files: Files, progress: Progress) -> tuple[Batch, Frame]:
+def read_training(files: Files) -> tuple[Batch, Frame]:
     """Small images of one size stay as they are. All others are cropped and resized."""
 
     def read(content: bytes, white: float | None = None) -> tuple[np.ndarray, bytes] | float:
@@ -51,11 +50,11 @@ def read_training(files: Files, progress: Progress) -> tuple[Batch, Frame]:
         pixels = as_row(picture, COMMON_SHAPE).reshape(COMMON_SHAPE)
         return _without_spare_colours(pixels), photos.sharp_copy(picture)
 
-    first, unreadable = _each(files, read, part(progress, 0, 0.9))
+    first, unreadable = _each(files, read)
     deep = {name: result for name, result in first.items() if isinstance(result, float)}
     white = _white(max(deep.values(), default=FULL_SCALE))
     waiting = {path: files[path] for path in files if str(path) in deep}
-    second, more = _each(waiting, lambda content: read(content, white), part(progress, 0.9, 1))
+    second, more = _each(waiting, lambda content: read(content, white))
     images = {name: pair for name, pair in (first | second).items() if isinstance(pair, tuple)}
 
     sizes = {pixels.shape[:2] for pixels, _ in images.values()}
@@ -75,7 +74,6 @@ def read_training(files: Files, progress: Progress) -> tuple[Batch, Frame]:
 def read_like(
     files: Files,
     frame: Frame,
-    progress: Progress,
     to_row: Callable[[Image.Image, bytes], np.ndarray] | None = None,
 ) -> Batch:
     """`to_row`, given the picture and its file, takes the place of cropping and resizing."""
@@ -86,7 +84,7 @@ def read_like(
         return row, photos.sharp_copy(picture) if frame.keeps_copies else b""
 
     X = _empty(len(files), frame.shape)
-    images, unreadable = _each(files, read, progress)
+    images, unreadable = _each(files, read)
     for number, (row, _) in enumerate(images.values()):
         X[number] = row
     copies = [copy for _, copy in images.values() if copy]
@@ -94,7 +92,7 @@ def read_like(
 
 
 def _each[Result](
-    files: Files, read: Callable[[bytes], Result], progress: Progress
+    files: Files, read: Callable[[bytes], Result]
 ) -> tuple[dict[str, Result], dict[str, InputError]]:
     """What `read` makes of each file, and the files that it refused."""
     paths = list(files)
@@ -109,7 +107,7 @@ def _each[Result](
                 results.append((str(path), InputError(str(error))))  # without the file's bytes
         return results
 
-    tasks = in_tasks("images", read_some, range(len(paths)), FILES_PER_TASK, progress)
+    tasks = in_tasks("images", read_some, range(len(paths)), FILES_PER_TASK, "Reading")
     results = dict(pair for task in tasks for pair in task)
     return (
         {name: result for name, result in results.items() if not isinstance(result, InputError)},

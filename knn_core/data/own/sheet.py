@@ -15,7 +15,6 @@ from knn_core.data.own.options import Head, ReadOptions
 from knn_core.data.own.text import encoding_of, folded, listed, tidy
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP, read_workbook
 from knn_core.errors import InputError, check_choice, check_count
-from knn_core.progress import Progress, silent
 
 # The options are proposed from the head: this many rows, or fewer if they are long.
 HEAD_ROWS, FEWEST_HEAD_ROWS, HEAD_LETTERS = 200, 8, 20_000
@@ -32,7 +31,6 @@ class Sheet:
         source: Source | pd.DataFrame,
         options: ReadOptions = ReadOptions(),  # noqa: B008
         known: Collection[str] = (),
-        progress: Progress = silent,
         usual_decimal: str | None = None,
     ) -> None:
         self.options, self._known, self._usual_decimal = options, known, usual_decimal
@@ -52,7 +50,7 @@ class Sheet:
             if content.startswith((ZIP, OLD_EXCEL)):
                 cells = self._from_workbook(content)
             else:
-                cells = self._from_text(content, progress)
+                cells = self._from_text(content)
             self.cells = without_footer(cells, self.options.decimal or ".", self.notes)
         if self.cells.empty:
             raise InputError(NO_ROWS)
@@ -85,7 +83,7 @@ class Sheet:
         cells = pd.DataFrame(rows[start:], range(start + 1, len(rows) + 1))
         return self._named(cells.dropna(how="all"), names)
 
-    def _from_text(self, content: bytes, progress: Progress) -> pd.DataFrame:
+    def _from_text(self, content: bytes) -> pd.DataFrame:
         encoding = self.options.encoding or encoding_of(content)
         if not encoding:
             raise InputError("This file is not a table that can be read. Save it as CSV or .xlsx.")
@@ -115,7 +113,7 @@ class Sheet:
             names, start = self._header(head)
             head, how = head[start:], {}
         self._decimal(dict.fromkeys(cell for row in head for cell in row))
-        cells = delimited.parse(content, self.options, head, len(names), start, progress, **how)
+        cells = delimited.parse(content, self.options, head, len(names), start, **how)
         return self._named(cells, names)
 
     def _header(self, head: Head) -> tuple[list[str], int]:

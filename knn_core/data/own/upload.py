@@ -11,7 +11,6 @@ from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table import Table
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError
-from knn_core.progress import Progress, silent
 
 TABLE_ENDINGS = (
     *("csv", "tsv", "txt", "tab", "data", "dat", "train", "test", "tra", "tes", "arff"),
@@ -31,7 +30,6 @@ def kind_of(content: bytes) -> Literal["table", "arrays", "images"]:
 
 def read_upload(
     content: bytes,
-    progress: Progress = silent,
     training: Examples | None = None,
     options: ReadOptions | None = None,
 ) -> Table | Examples:
@@ -43,8 +41,8 @@ def read_upload(
     if training and kind != ("images" if training.records else "arrays"):
         raise InputError("The test file is of another kind than the training file. Use one kind.")
     if kind == "table":
-        return Table(content, options or ReadOptions(), progress=progress)
+        return Table(content, options or ReadOptions())
     if kind == "images":
-        return read_folders(limits.open_zip(content), progress, training)
+        return read_folders(limits.open_zip(content), training)
     examples = read_arrays(limits.open_zip(content))
     return training.with_test(examples) if training else examples

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.progress import Progress, silent
+from knn_core.progress import report
 
 K, POINTS, QUERIES = 5, 10_000, 10
 DIMENSIONS = (1, 2, 4, 8, 12, 16, 32, 64)
@@ -18,10 +18,10 @@ class Trial(NamedTuple):
     same: bool  # whether both found the same neighbours in the same order
 
 
-def trials(progress: Progress = silent) -> list[Trial]:
+def trials() -> list[Trial]:
     results: list[Trial] = []
     for dimensions in DIMENSIONS:
-        progress(len(results) / len(DIMENSIONS))
+        report("Timing", len(results) / len(DIMENSIONS))
         results.append(trial(dimensions))
     return results
 

@@ -11,7 +11,7 @@ from knn_core.knn.distances import l2_all_pairs
 from knn_core.knn.evaluation import fold_rows
 from knn_core.knn.neighbours import Neighbours
 from knn_core.knn.votes import vote
-from knn_core.progress import Progress, silent
+from knn_core.progress import report
 
 K, FOLDS = 5, 5
 NOISE_COLUMNS = (0, 5, 10, 20, 50, 100, 200, 500, 1000)
@@ -36,11 +36,11 @@ def scale(features: str) -> Scale:
     return Scale(run.data.feature_names, variance / variance.sum(), accuracy)
 
 
-def irrelevant_features(progress: Progress = silent) -> np.ndarray:
+def irrelevant_features() -> np.ndarray:
     """For each of NOISE_COLUMNS, the mean accuracy with all columns and with the best 13."""
     wines, results = all_wines(), []
     for draw in range(DRAWS):
-        progress(draw / DRAWS)
+        report("Searching", draw / DRAWS)
         X = np.hstack([wines.X_train, noise(draw, len(wines.X_train))])
         results += [_in_fold(X, wines.y_train, held) for held in fold_rows(wines, FOLDS)]
     return np.mean(results, axis=0)

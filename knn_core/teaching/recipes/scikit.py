@@ -11,7 +11,6 @@ from knn_core.data.dataset import arrives_sorted
 from knn_core.experiment import Experiment
 from knn_core.features import pca
 from knn_core.knn import evaluation
-from knn_core.progress import Progress, silent
 from knn_core.teaching.recipes import ours
 from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
 
@@ -37,12 +36,12 @@ def needs_file(run: Experiment) -> bool:
     return (n_train + n_test) * run.source.X_train[0].nbytes <= MOST_FILE_BYTES
 
 
-def rows_file(run: Experiment, progress: Progress = silent) -> bytes:
+def rows_file(run: Experiment) -> bytes:
     """The rows in use or, where scikit-learn cannot compute them, their features."""
     data, file = run.data, io.BytesIO()
     X_train, X_test = data.X_train, data.X_test
     if _comes_computed(run):
-        X_test, X_train = run.test_features(progress), run.fitted().X_train
+        X_test, X_train = run.test_features(), run.fitted().X_train
     np.savez(
         file,
         X_train=X_train,

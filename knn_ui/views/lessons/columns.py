@@ -3,7 +3,6 @@
 import numpy as np
 
 from knn_core.features.kinds import KINDS
-from knn_core.progress import Progress
 from knn_core.teaching.lessons import wines
 from knn_ui.runtime.store import EVERYONE
 from knn_ui.views import colours
@@ -17,7 +16,7 @@ def _method() -> str:
     return f"{count} wines (UCI) · k = {wines.K} · {wines.FOLDS}-fold cross-validation"
 
 
-def scale(features: str, progress: Progress) -> Scene:
+def scale(features: str) -> Scene:
     names, shares, accuracy = wines.scale(features)
     names = [name.split("_of_diluted")[0].replace("_", " ") for name in names]
     bars = {
@@ -51,8 +50,8 @@ def scale(features: str, progress: Progress) -> Scene:
     return scene
 
 
-def irrelevant_features(columns: int, progress: Progress) -> Scene:
-    results = EVERYONE.get("irrelevant features", lambda: wines.irrelevant_features(progress))
+def irrelevant_features(columns: int) -> Scene:
+    results = EVERYONE.get("irrelevant features", lambda: wines.irrelevant_features())
     at, real = wines.NOISE_COLUMNS.index(columns), wines.all_wines().X_train.shape[1]
     x = np.arange(len(results))
     traces = [

@@ -2,7 +2,6 @@
 
 import numpy as np
 
-from knn_core.progress import Progress
 from knn_core.teaching.lessons import curse, indexes
 from knn_ui.runtime.store import EVERYONE
 from knn_ui.views import colours, markup
@@ -13,7 +12,7 @@ from knn_ui.views.scene import Scene
 PER_CENT = {"tickformat": ".0%"}
 
 
-def the_curse(dimensions: int, progress: Progress) -> Scene:
+def the_curse(dimensions: int) -> Scene:
     found = EVERYONE.get("curse", curse.measure)
     chosen, pixels = found.uniform[curse.DIMENSIONS.index(dimensions)], curse.DIMENSIONS[-1]
     scene = Scene(
@@ -92,8 +91,8 @@ def _nearest(found: curse.Curse) -> Chart:
     return _against_dimensions("Nearest ÷ mean distance", traces)
 
 
-def tree_or_not(dimensions: int, progress: Progress) -> Scene:
-    trials = EVERYONE.get("index trials", lambda: indexes.trials(progress))
+def tree_or_not(dimensions: int) -> Scene:
+    trials = EVERYONE.get("index trials", lambda: indexes.trials())
     at, x = indexes.DIMENSIONS.index(dimensions), np.arange(len(trials))
     tree, brute, _ = 1e6 * np.array(trials).T
     traces = [

@@ -5,7 +5,6 @@ from itertools import pairwise
 import numpy as np
 
 from knn_core.experiment import Experiment
-from knn_core.progress import Progress
 from knn_core.teaching.lessons import more_data
 from knn_ui.views import colours, results, text
 from knn_ui.views.chart import INK, Axis, Chart, extent
@@ -13,9 +12,9 @@ from knn_ui.views.lessons.layout import lesson
 from knn_ui.views.scene import Scene
 
 
-def draw(run: Experiment, progress: Progress) -> Scene:
+def draw(run: Experiment) -> Scene:
     largest, data = results.largest_k(run.sizes.n_train), run.source
-    curve = more_data.learning_curve(run, largest, progress)
+    curve = more_data.learning_curve(run, largest)
     sizes, scores = list(curve), np.concatenate(list(curve.values()))
     ticks = {"tickvals": sizes, "tickformat": ",d"}
     x = Axis("Training rows (log scale)", (sizes[0] / 1.3, sizes[-1] * 1.3), ticks, log=True)

@@ -4,7 +4,6 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn.distances import METRICS
-from knn_core.progress import Progress
 from knn_core.teaching.lessons import changes, pixels
 from knn_ui.views import colours, markup, text
 from knn_ui.views.chart import INK, Axis, Chart, dots, line
@@ -12,7 +11,7 @@ from knn_ui.views.lessons.layout import lesson
 from knn_ui.views.scene import Scene
 
 
-def three_copies(run: Experiment, row: int, metric: str, progress: Progress) -> Scene:
+def three_copies(run: Experiment, row: int, metric: str) -> Scene:
     data, title = run.data, METRICS[metric].title
     copies = pixels.equally_far(data, row, metric)
     distance, shift = copies.distances["Shifted"], f"{copies.shift:.2g}"
@@ -51,7 +50,7 @@ def three_copies(run: Experiment, row: int, metric: str, progress: Progress) -> 
     return scene
 
 
-def changed_data(change: str, progress: Progress) -> Scene:
+def changed_data(change: str) -> Scene:
     scene = Scene(
         f"{changes.POINTS} uniform points · the star’s {changes.K} nearest, before and after",
         follows_k=False,
