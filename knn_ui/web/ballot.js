@@ -12,6 +12,12 @@ function percent(share) {
 export const verdict = (given, labels) => `Prediction: ${labels.length ? labels[given] : number(given)}`;
 
 // Each class keeps its line, so that nothing jumps. Of many classes, those with most votes have one.
+/**
+ * @param {Answer} answer
+ * @param {number} k
+ * @param {number[]} classOf
+ * @param {{labels: string[], colours: string[], tallyLines: number, rules: Rules}} data
+ */
 export function tally(answer, k, classOf, { labels, colours, tallyLines, rules }) {
   const votes = labels.map(() => 0);
   for (let rank = 0; rank < k; rank++) votes[classOf[answer.rows[rank]]] = answer.totals[rank];

@@ -4,11 +4,13 @@
 const MORE = [255, 150, 40];
 const LESS = [80, 165, 255];
 
+/** @param {HTMLElement} stage */
 export default function (stage) {
+  /** @type {HTMLImageElement} */
   const query = stage.querySelector("[data-query] img");
   if (!query) return;
   const cards = [...stage.querySelectorAll("button[data-rank]")];
-  const canvas = stage.querySelector(".compared canvas");
+  const canvas = stage.querySelector(".compared").querySelector("canvas");
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   let chosen;
 
@@ -19,7 +21,7 @@ export default function (stage) {
 
   async function compare(card) {
     chosen = card;
-    for (const other of cards) other.ariaPressed = other === card;
+    for (const other of cards) other.ariaPressed = String(other === card);
     stage.querySelector(".compared b").textContent = card.dataset.rank;
     const neighbour = card.querySelector("img");
     await Promise.allSettled([query.decode(), neighbour.decode()]);

@@ -2,6 +2,7 @@
 
 let saved = null;
 
+/** @param {Component<{address: string, name: string, turn: number}>} component */
 export default function ({ data: { address, name, turn } }) {
   if (turn === saved) return;
   saved = turn;

@@ -5,6 +5,7 @@ import { chooseK, currentK } from "./slider.js";
 
 const SCROLLING = ".scroll, .fit, .gallery";
 
+/** @param {Component<{scene: string, actions: string[]}>} component */
 export default async function ({ data, parentElement, setTriggerValue }) {
   const state = (parentElement.knn ??= start(parentElement));
   state.send = (name, value) => (name === "follow" && chooseK(value)) || setTriggerValue(name, value);
@@ -32,6 +33,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
 
 export const plotly = async () => (await import("./plotly.js"), window.Plotly);
 
+/** @type {(packed: string) => Promise<Scene>} */
 async function unpack(packed) {
   const bytes = Uint8Array.from(atob(packed), (letter) => letter.charCodeAt(0));
   return new Response(new Blob([bytes]).stream().pipeThrough(new DecompressionStream("deflate"))).json();

@@ -14,6 +14,11 @@ const grids = new Map(); // per side, and used again: new arrays would cost more
 
 // `runs` is [side, code, length, code, length, ...], and the outer nodes are `size` apart.
 // Gives a path around each code's area, and one along the borders where `divides(code, other)`.
+/**
+ * @param {number[]} runs
+ * @param {number} size
+ * @param {(code: number, other: number) => boolean} divides
+ */
 export function outlines(runs, size, divides) {
   const grid = filled(runs);
   const corners = cornersOfBorders(grid);

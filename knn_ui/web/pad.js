@@ -11,6 +11,7 @@ const HTML = `<div class="pad"><div>
 // The strokes outlive a change of page, as the picture made from them does.
 const memory = { turn: 0, strokes: [] };
 
+/** @param {HTMLCanvasElement} canvas */
 function paint(canvas) {
   const pen = canvas.getContext("2d");
   pen.setTransform(canvas.width / SIDE, 0, 0, canvas.width / SIDE, 0, 0);
@@ -19,17 +20,18 @@ function paint(canvas) {
   for (const stroke of memory.strokes) {
     pen.beginPath();
     pen.moveTo(stroke[0][0] + 0.1, stroke[0][1]); // or a tap would leave no dot
-    for (const point of stroke) pen.lineTo(...point);
+    for (const [x, y] of stroke) pen.lineTo(x, y);
     pen.stroke();
   }
   return canvas;
 }
 
+/** @param {Component<{turn: number, drawable: boolean, drawn: boolean, picture: string}>} component */
 export default function ({ data, parentElement, setTriggerValue }) {
   if (!parentElement.querySelector(".pad")) parentElement.insertAdjacentHTML("beforeend", HTML);
   const pad = parentElement.querySelector(".pad");
-  const [canvas, picture, hint] = pad.firstChild.children;
-  const buttons = pad.lastChild.children;
+  const [canvas, picture, hint] = [pad.querySelector("canvas"), pad.querySelector("img"), pad.querySelector("span")];
+  const [undo, clear, example] = pad.querySelectorAll("button");
   const { strokes } = memory;
   if (data.turn !== memory.turn && data.turn) strokes.length = 0;
   memory.turn = data.turn;
@@ -40,8 +42,8 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (data.picture) picture.src = data.picture;
     picture.hidden = isDrawing || !data.picture;
     hint.hidden = isDrawing || !data.drawable;
-    buttons.Undo.disabled = !isDrawing;
-    buttons.Undo.hidden = buttons.Clear.hidden = !data.drawable;
+    undo.disabled = !isDrawing;
+    undo.hidden = clear.hidden = !data.drawable;
   }
 
   function send() {
@@ -69,9 +71,15 @@ export default function ({ data, parentElement, setTriggerValue }) {
     if (event.isPrimary && canvas.hasPointerCapture(event.pointerId)) extend(event);
   };
   canvas.onlostpointercapture = (event) => event.isPrimary && send();
-  buttons.Undo.onclick = () => send(strokes.pop());
-  buttons.Clear.onclick = () => send(strokes.splice(0));
-  buttons.Example.onclick = () => setTriggerValue("example", true);
+  undo.onclick = () => {
+    strokes.pop();
+    send();
+  };
+  clear.onclick = () => {
+    strokes.length = 0;
+    send();
+  };
+  example.onclick = () => setTriggerValue("example", true);
   // A server that has restarted no longer has the drawing.
   if (data.drawable && strokes.length && !data.drawn) send();
   else show();

@@ -16,7 +16,7 @@ const storage = (() => {
 // Streamlit adds a history entry whenever the server changes a setting. Only a new page is worth one.
 const pushState = history.pushState.bind(history);
 history.pushState = (state, title, address) =>
-  new URL(address, location).pathname === location.pathname
+  new URL(address, location.href).pathname === location.pathname
     ? history.replaceState(state, title, address)
     : pushState(state, title, address);
 
@@ -38,12 +38,13 @@ document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && isPresenting() && !document.querySelector("[role=dialog]")) present(false);
 });
 
+/** @param {Component<{link: string, present: boolean, token: string, holds: boolean}>} component */
 export default function ({ data, setTriggerValue }) {
   page.send = setTriggerValue;
   document.documentElement.classList.toggle("presenting", data.present);
   if (page.isNew) {
     page.isNew = false;
-    const address = new URL(location);
+    const address = new URL(location.href);
     for (const [name, value] of new URLSearchParams(data.link)) address.searchParams.set(name, value);
     history.replaceState({}, "", address);
     if (storage[TOKEN]) return comeBack();

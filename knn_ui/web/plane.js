@@ -11,16 +11,26 @@ const REACH_PIXELS = { mouse: 4, touch: 14, pen: 8 }; // how far beside a mark i
 const STILL_PIXELS = 4; // a press that moves less is a click
 const PAUSE_MS = 250; // when a held point has rested so long, Python redraws the regions
 
+/**
+ * @param {HTMLElement & {drag?: any}} stage
+ * @param {any} data
+ * @param {Send} send
+ */
 export default function (stage, data, send) {
   const isServed = !stage.closest(".saved, .slide");
   const part = (name) => stage.querySelector(`[data-part=${name}]`);
   const picture = stage.querySelector("[data-name=plane] .marks");
   const [[left, right], [bottom, top]] = data.span;
+  /** @type {(place: number[]) => number[]} */
   const spotOf = ([x, y]) => [(SIZE * (x - left)) / (right - left), (SIZE * (top - y)) / (top - bottom)];
   const onPhone = !stage.closest(".slide") && stage.clientWidth < 640;
   const radius = (onPhone ? 1.4 : 1) * Math.min(125, 55 + 480 / Math.sqrt(data.places.length));
   const drawnRegions = [];
-  let [k, points, spots, answer, shownEdits] = [];
+  /** @type {NodeListOf<HTMLInputElement>} */
+  const boxes = stage.querySelectorAll("[type=number]");
+  /** @type {HTMLInputElement} */
+  const reveal = stage.querySelector("[data-part=reveal]");
+  let k, points, spots, answer, shownEdits;
 
   function showK(next) {
     k = next;
@@ -43,14 +53,14 @@ export default function (stage, data, send) {
     const pythons = isServed && link.pythonsAnswer(data, data.settings);
     answer = pythons || ranking.answer([x, y], points, data.rules);
     stage.dataset.answeredBy = pythons ? "python" : "browser";
-    for (const box of stage.querySelectorAll("[type=number]")) {
+    for (const box of boxes) {
       box.defaultValue = data.settings[box.name];
       if (box !== document.activeElement) box.value = box.defaultValue;
     }
-    for (const tool of stage.querySelectorAll("[data-tool]")) tool.ariaPressed = tool.dataset.tool === click;
+    for (const tool of stage.querySelectorAll("[data-tool]")) tool.ariaPressed = String(tool.dataset.tool === click);
     if (data.bayes) {
       part("bayes").setAttribute("display", bayes ? "inline" : "none");
-      part("reveal").checked = part("reveal").defaultChecked = bayes;
+      reveal.checked = reveal.defaultChecked = bayes;
     }
     if (k) showNeighbours();
   }
@@ -108,6 +118,7 @@ export default function (stage, data, send) {
   function markAt({ clientX, clientY, pointerType }) {
     const box = picture.getBoundingClientRect();
     const pixel = SIZE / box.width;
+    /** @type {(spot: number[]) => number} */
     const away = ([x, y]) => Math.hypot(x - (clientX - box.left) * pixel, y - (clientY - box.top) * pixel);
     const reach = radius + (REACH_PIXELS[pointerType] ?? 0) * pixel;
     if (away(querySpot()) < reach + radius / 2) return "query";
@@ -145,7 +156,7 @@ export default function (stage, data, send) {
   // The stage holds the drag and the pointer, since a new scene may replace the picture meanwhile.
   picture.onpointerdown = (event) => {
     if (event.button || stage.drag) return;
-    document.activeElement?.blur();
+    if (document.activeElement instanceof HTMLElement) document.activeElement.blur();
     event.preventDefault();
     const under = markAt(event);
     const mark = under ?? takeTool(event);
@@ -168,7 +179,7 @@ export default function (stage, data, send) {
     if (drag.changes) commit(drag.changes);
   };
 
-  for (const box of stage.querySelectorAll("[type=number]")) {
+  for (const box of boxes) {
     box.onchange = () => {
       if (Math.abs(box.valueAsNumber) <= data.largestQuery) commit({ [box.name]: box.valueAsNumber });
       else box.value = box.defaultValue;
@@ -179,7 +190,7 @@ export default function (stage, data, send) {
   part("undo").onclick = () => commit({ moved: [], added: [] });
   if (data.bayes) {
     part("bayes").innerHTML = shapes.bayesBoundary(data.bayes);
-    part("reveal").onchange = ({ target }) => commit({ bayes: target.checked });
+    reveal.onchange = () => commit({ bayes: reveal.checked });
   }
 
   const followLink = () => set({ ...link.current(data), ...stage.drag?.changes });

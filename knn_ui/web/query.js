@@ -23,7 +23,7 @@ export function listen(listener) {
 
 // Gives what to send. Earlier changes go again, since Streamlit merges messages that come close together.
 export function change(settings) {
-  const address = new URL(location);
+  const address = new URL(location.href);
   const changes = Object.entries(Object.assign(link.unanswered, settings)).map(([name, value]) => [name, asText(value)]);
   for (const [name, value] of changes) value ? address.searchParams.set(name, value) : address.searchParams.delete(name);
   history.replaceState({}, "", address); // true at once, even without a connection
@@ -36,6 +36,7 @@ function forgetAnswered() {
     if (asText(value) === asText(link.told?.settings[name])) delete link.unanswered[name];
 }
 
+/** @param {Component} component */
 export default function ({ data, parentElement }) {
   if (!parentElement.knn || data.ground !== link.told?.ground) link.unanswered = {};
   parentElement.knn = link;

@@ -2,6 +2,10 @@
 // answer to a drag has come, and in a saved page. It gives what views/playground.py's `answer` does.
 
 // From a place in the picture to the row that is measured, and back. On a curve, only x counts.
+/**
+ * @param {number[][]} places
+ * @param {Rules} rules
+ */
 export function scaling(places, { columns, standardised }) {
   const mean = (values) => values.reduce((sum, value) => sum + value, 0) / values.length;
   const axes = [0, 1].slice(0, columns).map((axis) => {
@@ -17,6 +21,11 @@ export function scaling(places, { columns, standardised }) {
 }
 
 // `p` is Minkowski's, as text so that it may be "Infinity"; without one, the distance is cosine.
+/**
+ * @param {number[]} a
+ * @param {number[]} b
+ * @param {string} p
+ */
 export function distance([ax, ay = 0], [bx, by = 0], p) {
   if (!p) {
     const [dot, squares] = [ax * bx + ay * by, (ax * ax + ay * ay) * (bx * bx + by * by)];
@@ -27,9 +36,15 @@ export function distance([ax, ay = 0], [bx, by = 0], p) {
   if (+p === 1) return dx + dy;
   if (+p === 2) return Math.sqrt(dx * dx + dy * dy);
   if (+p === Infinity || !largest) return largest;
-  return largest * ((dx / largest) ** p + (dy / largest) ** p) ** (1 / p);
+  return largest * ((dx / largest) ** +p + (dy / largest) ** +p) ** (1 / +p);
 }
 
+/**
+ * @param {number[]} query
+ * @param {{places: number[][], labels: number[]}} points
+ * @param {Rules} rules
+ * @returns {Answer}
+ */
 export function answer(query, { places, labels }, rules) {
   const { rowOf } = scaling(places, rules);
   const from = rowOf(query);

@@ -12,6 +12,7 @@ const styleSheet = () => [...document.querySelectorAll("style")].find((s) => s.t
 const title = () => document.querySelector("h1").textContent;
 const escaped = (text) => new Option(text).innerHTML;
 const xml = (element) => new XMLSerializer().serializeToString(element);
+/** @type {(root: HTMLElement) => Scene} */
 const sceneOf = (root) => root.parentElement.knn.scene;
 const caption = (scene) => (scene.follows_k ? `${scene.caption} · k = ${currentK()}` : scene.caption);
 
@@ -108,6 +109,7 @@ async function embed(name, imports) {
 
 export async function asPage(root) {
   const scene = sceneOf(root);
+  /** @type {HTMLInputElement} */
   const input = scene.follows_k && document.querySelector(".k-slider input");
   const view = { scene, k: input && +input.value, largest: input && +input.max };
   const names = ["scene", "slider", scene.script, scene.charts.length && "plotly"].filter(Boolean);

@@ -6,19 +6,25 @@
 
 const hiddenTraces = new Map(); // per chart's name: the legend's choice outlasts a new scene
 
+/**
+ * @param {HTMLElement} stage
+ * @param {Scene} scene
+ * @param {{k: () => number, send?: Send, script: SceneScript, plotly: () => Promise<any>}} options
+ * @returns {Promise<Drawn>}
+ */
 export async function draw(stage, scene, { k, send = () => {}, script, plotly }) {
   const Plotly = scene.charts.length ? await plotly() : null;
   for (const plot of stage.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
   stage.innerHTML = scene.html; // views/markup.py has escaped users' text
   const ranked = [...stage.querySelectorAll("[data-rank]")];
   const slots = [...stage.querySelectorAll("[data-live]")].map((element) => {
-    const [attribute, changes] = scene.slots[element.dataset.live];
-    return { element, attribute, changes };
+    const [attribute, changes] = scene.slots[+element.dataset.live];
+    return { element, attribute, changes, value: null };
   });
   const showInScript = script?.(stage, scene.data, send);
 
   function show(k) {
-    for (const element of ranked) element.classList.toggle("beyond", element.dataset.rank > k);
+    for (const element of ranked) element.classList.toggle("beyond", +element.dataset.rank > k);
     for (const slot of slots) {
       const value = slot.changes.findLast(([from]) => from <= k)[1];
       if (value === slot.value) continue;
@@ -32,15 +38,17 @@ export async function draw(stage, scene, { k, send = () => {}, script, plotly })
 
   const charts = [...stage.querySelectorAll("[data-chart]")];
   const drawCharts = () =>
-    Promise.all(charts.map((box) => plot(Plotly, box, scene.charts[box.dataset.chart], send)));
+    Promise.all(charts.map((box) => plot(Plotly, box, scene.charts[+box.dataset.chart], send)));
 
-  stage.onclick = ({ target }) => {
+  function press(target) {
     const { set, event } = target.closest("[data-set], [data-event]")?.dataset ?? {};
     if (set) send("follow", set);
     if (event) send("event", event);
-  };
+  }
+
+  stage.onclick = ({ target }) => press(target);
   stage.onkeydown = (event) => {
-    if (event.target instanceof SVGElement && ["Enter", " "].includes(event.key)) stage.onclick(event);
+    if (event.target instanceof SVGElement && ["Enter", " "].includes(event.key)) press(event.target);
   };
   show(k());
   return { show, drawCharts };
@@ -86,6 +94,7 @@ async function plot(Plotly, box, figure, send) {
   holder.on("plotly_click", ({ points: [point] }) => point?.customdata && send("follow", point.customdata));
 }
 
+/** @param {Element} element */
 export function paperOf(element) {
   for (; element; element = element.parentElement) {
     const colour = getComputedStyle(element).backgroundColor;
@@ -95,6 +104,10 @@ export function paperOf(element) {
 }
 
 // Keeps a drawn scene in step with the slider, the window's size and the theme.
+/**
+ * @param {HTMLElement} stage
+ * @param {Drawn} drawn
+ */
 export function follow(stage, { show, drawCharts }) {
   const moved = ({ detail: k }) => show(k);
   document.addEventListener("k", moved);

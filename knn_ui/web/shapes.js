@@ -13,6 +13,10 @@ const FAR = 1e6; // in the picture's units; a browser draws badly what lies furt
 const path = (spots) => `M${spots.map((spot) => spot.map((v) => Math.round(Math.min(FAR, Math.max(-FAR, v))))).join(" ")}`;
 
 // A tied area has its winner's tint, and stripes of its rival's colour.
+/**
+ * @param {number[]} runs
+ * @param {string[]} colours
+ */
 export function regions(runs, colours) {
   const winner = (code) => Math.floor(code / colours.length);
   const { areas, borders } = outlines(runs, SIZE, (a, b) => winner(a) !== winner(b));
@@ -49,6 +53,12 @@ export const points = (spots, colours, radius) =>
     .map(([x, y], row) => `<circle cx="${x}" cy="${y}" r="${radius}" fill="${colours[row]}"/>`)
     .join("")}</g>`;
 
+/**
+ * @param {number[]} query
+ * @param {number[][]} spots
+ * @param {number[]} rows
+ * @param {number} radius
+ */
 export function neighbours(query, spots, rows, radius) {
   const rings = rows.map((row) => `<circle data-row="${row}" cx="${spots[row][0]}" cy="${spots[row][1]}" r="${1.4 * radius}"/>`);
   const spokes = rows.length <= MOST_SPOKES ? rows.map((row) => path([query, spots[row]])) : [];
@@ -56,6 +66,12 @@ export function neighbours(query, spots, rows, radius) {
 }
 
 // All that lies within `reach` of the row `centre`. `spotOf` puts a row in the picture.
+/**
+ * @param {number[]} centre
+ * @param {number} reach
+ * @param {string} p
+ * @param {(row: number[]) => number[]} spotOf
+ */
 export function ball(centre, reach, p, spotOf) {
   const turn = (from, by) => Array.from({ length: BALL_CORNERS + 1 }, (_, i) => from + (by * i) / BALL_CORNERS);
   const towards = (angle) => [Math.cos(angle), Math.sin(angle)];
@@ -93,5 +109,6 @@ export function cross(spot, radius) {
     <path d="${arms}" stroke="#000" stroke-width="${0.6 * radius}"/></g>`;
 }
 
+/** @type {(spot: number[], radius: number) => string} */
 export const dot = ([x, y], radius) =>
   `<circle cx="${x}" cy="${y}" r="${0.4 * radius}" fill="#fff" stroke="#000" stroke-width="${0.2 * radius}"/>`;

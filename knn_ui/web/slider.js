@@ -10,6 +10,10 @@ const SLOWEST_STEP_MS = 600;
 const PLAY = "M7 4v16l13-8z";
 const PAUSE = "M6 4h4v16H6zM14 4h4v16h-4z";
 
+/**
+ * @param {HTMLElement} parent
+ * @param {(k: number) => void} released
+ */
 export function slider(parent, released) {
   parent.insertAdjacentHTML(
     "beforeend",
@@ -17,19 +21,19 @@ export function slider(parent, released) {
       `<svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button><b aria-hidden="true"></b>` +
       '<div><input type="range" name="k" aria-label="k" min="1"><i></i></div></div>',
   );
-  const box = parent.lastElementChild;
-  const [play, readout, input] = ["button", "b", "input"].map((tag) => box.querySelector(tag));
+  const box = parent.querySelector(".k-slider");
+  const [play, readout, input] = [box.querySelector("button"), box.querySelector("b"), box.querySelector("input")];
   const length = (k) => Math.log((k + OFFSET) / (1 + OFFSET));
   const share = (k) => length(k) / length(+input.max) || 0;
   let held = false;
   let sweeping = null;
 
   function move(k, largest = +input.max) {
-    input.max = largest;
+    input.max = String(largest);
     input.value = k;
     k = +input.value;
     readout.textContent = `k = ${k}`;
-    box.style.setProperty("--at", share(k));
+    box.style.setProperty("--at", String(share(k)));
     document.dispatchEvent(new CustomEvent("k", { detail: k }));
   }
 
@@ -42,13 +46,13 @@ export function slider(parent, released) {
 
   function showSweep(timer) {
     sweeping = timer;
-    play.ariaPressed = Boolean(timer);
+    play.ariaPressed = String(Boolean(timer));
     play.querySelector("path").setAttribute("d", timer ? PAUSE : PLAY);
   }
 
   function sweep(k) {
     move(k);
-    if (k >= input.max || !box.isConnected) return release();
+    if (k >= +input.max || !box.isConnected) return release();
     const wait = Math.min(SLOWEST_STEP_MS, SWEEP_MS * (share(k + 1) - share(k)));
     showSweep(setTimeout(sweep, wait, k + 1));
   }
@@ -80,26 +84,31 @@ export function slider(parent, released) {
   };
   input.onlostpointercapture = input.onkeyup = input.onblur = () => held && release();
   play.onclick = () => (sweeping ? release() : sweep(1));
-  box.addEventListener("choose", ({ detail: k }) => release(move(k)));
+  box.addEventListener("choose", ({ detail: k }) => {
+    move(k);
+    release();
+  });
   return { move, isBusy: () => held || Boolean(sweeping) };
 }
 
-export const currentK = () => +(document.querySelector(".k-slider input")?.value ?? Infinity);
+export const currentK = () => +(document.querySelector(".k-slider")?.querySelector("input").value ?? Infinity);
 
 // For a click that sets k: it goes through the slider, like any other change of k.
+/** @param {string} settings */
 export function chooseK(settings) {
   const k = /^k=(\d+)$/.exec(settings)?.[1];
   if (k) document.querySelector(".k-slider")?.dispatchEvent(new CustomEvent("choose", { detail: +k }));
   return Boolean(k);
 }
 
+/** @param {Component<{k: number, largest: number}>} component */
 export default function ({ data, parentElement, setTriggerValue }) {
   const state = (parentElement.knn ??= { unanswered: [] });
   state.send = setTriggerValue;
   state.slider ??= slider(parentElement, (k) => {
     if (k === (state.unanswered.at(-1) ?? state.k)) return;
-    const address = new URL(location);
-    address.searchParams.set("k", k);
+    const address = new URL(location.href);
+    address.searchParams.set("k", String(k));
     history.replaceState({}, "", address); // true at once, even without a connection
     state.unanswered.push(k);
     state.send("k", k);
