@@ -90,6 +90,20 @@ def test_the_role_and_class_of_each_folder(layout):
     assert {str(f): f"{p.role.name.lower()}:{p.label}" for f, p in found.items()} == expected
 
 
+@pytest.mark.parametrize(
+    "folders, encoding",
+    [(["Äpfel", "éléphant"], "cp850"), (["苹果", "香蕉"], "gbk"), (["Äpfel", "猫"], "utf-8")],
+    ids=["Western Windows", "Chinese Windows", "macOS"],
+)
+def test_a_zip_that_does_not_state_its_encoding_keeps_its_names(folders, encoding):
+    spelt = {letter * len(f.encode(encoding)): f for letter, f in zip("XY", folders, strict=True)}
+    picture = saved(Image.new("RGB", (9, 9)))
+    content = zipped({f"{name}/{i}.png": picture for name in spelt for i in range(4)})
+    for name, folder in spelt.items():
+        content = content.replace(f"{name}/".encode(), f"{folder}/".encode(encoding))
+    assert sorted(read_images(content).class_names) == sorted(folders)
+
+
 def test_the_notes_name_each_folders_role():
     loose = {"new/0.png": saved(Image.new("RGB", (90, 90), COLOURS["蓝"]))}
     files = swatches("train/") | swatches("valid/", count=1) | swatches("test/", count=2) | loose

@@ -21,7 +21,11 @@ SHA256 = "ae1e99fcefd534ed978cdeb8326f08030c96e28b7a81ffcbc98a857c84d14be1"
 CREDIT = "DINOv2-small by M. Oquab and others, Meta AI, Apache 2.0"
 NO_RUNTIME = (
     "The DINOv2 features need ONNX Runtime, which is not installed: it has no build for this "
-    "Python on this computer. Install the dashboard with Python 3.13, or choose other features."
+    "Python on this computer. Install the dashboard with Python 3.14, or choose other features."
+)
+BROKEN_RUNTIME = (
+    "ONNX Runtime is installed but cannot load ({cause}). On Windows, install Microsoft’s Visual "
+    "C++ Redistributable; elsewhere, install the `onnxruntime` package again."
 )
 
 
@@ -50,6 +54,10 @@ def can_run() -> bool:
 def check_runtime() -> None:
     if not can_run():
         raise InputError(NO_RUNTIME)
+    try:
+        import onnxruntime  # noqa: F401
+    except ImportError as error:
+        raise InputError(BROKEN_RUNTIME.format(cause=error)) from None
 
 
 def require() -> Path:

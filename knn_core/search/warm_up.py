@@ -52,8 +52,8 @@ def _fill_cache_apart() -> None:
         child.wait()
 
 
-def _end_with_parent() -> None:
-    os.read(sys.stdin.fileno(), 1)  # nothing is sent, so this returns when the pipe closes
+def _end_with_parent(pipe: int) -> None:
+    os.read(pipe, 1)  # nothing is sent, so this returns when the pipe closes
     os._exit(0)
 
 
@@ -86,5 +86,8 @@ def warm_up() -> None:
 
 if __name__ == "__main__":
     if AS_CHILD in sys.argv:
-        threading.Thread(target=_end_with_parent, daemon=True).start()
+        # The pipe moves aside. On Windows, SciPy's import hangs while a thread reads stdin.
+        from_parent = os.dup(0)
+        os.dup2(os.open(os.devnull, os.O_RDONLY), 0)
+        threading.Thread(target=_end_with_parent, args=[from_parent], daemon=True).start()
     warm_up()

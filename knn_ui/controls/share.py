@@ -2,6 +2,8 @@
 
 import ipaddress
 import socket
+import subprocess
+import sys
 from urllib.parse import urlsplit
 
 import psutil
@@ -11,7 +13,11 @@ import streamlit as st
 from knn_ui.runtime import link
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
-VIRTUAL_NETWORKS = ("docker", "br-", "veth", "virbr", "vmnet", "vbox", "vethernet", "tun", "utun")
+SHOW_DEFAULT_ROUTE = {
+    "linux": ["ip", "route", "show", "default"],
+    "darwin": ["/sbin/route", "-n", "get", "default"],
+    "win32": ["route", "print", "-4", "0.0.0.0"],
+}
 CLOSED = (
     "Only this computer can open this link. To let the room in, start the dashboard with "
     "`knn-dashboard --server.address 0.0.0.0`."
@@ -22,9 +28,10 @@ CLOSED = (
 def dialog() -> None:
     page = urlsplit(st.context.url or "")._replace(query=link.query())
     address, *others = reachable(page.geturl(), st.get_option("server.address")) or [""]
-    if address:
-        code = segno.make(address, error="l", micro=False).svg_data_uri(light="#fff", omitsize=True)
+    if code := qr_code(address):
         st.html(f'<img class="qr" src="{code}" alt="A QR code of the link">')
+    elif address:
+        st.caption("This link is too long for a QR code. Copy it instead.")
     st.code(address or page.geturl(), None, wrap_lines=True)
     if not address:
         st.info(CLOSED)
@@ -33,6 +40,17 @@ def dialog() -> None:
         st.caption(f"On its other networks, this computer is {hosts}.")
     if {link.text("dataset").casefold(), link.text("table").casefold()} & {"own", "your own data"}:
         st.caption("Your upload is private. To share data, put it in the course folder.")
+
+
+def qr_code(address: str) -> str | None:
+    """As a data URI. None if there is no address, or a QR code cannot hold it."""
+    if not address:
+        return None
+    try:
+        code = segno.make(address, error="l", micro=False)
+    except segno.DataOverflowError:
+        return None
+    return code.svg_data_uri(light="#fff", omitsize=True)
 
 
 def reachable(url: str, listening_on: str | None) -> list[str]:
@@ -48,11 +66,23 @@ def reachable(url: str, listening_on: str | None) -> list[str]:
 
 
 def _own_addresses() -> list[str]:
+    """The default route's comes first, since the others are often virtual machines' networks."""
     states, found = psutil.net_if_stats(), []
-    for name, addresses in psutil.net_if_addrs().items():
+    for adapter, addresses in psutil.net_if_addrs().items():
         for address in addresses:
-            if address.family == socket.AF_INET and name in states and states[name].isup:
+            if address.family == socket.AF_INET and adapter in states and states[adapter].isup:
                 ip = ipaddress.ip_address(address.address)
                 if not ip.is_loopback and not ip.is_link_local:
-                    found.append((name.lower().startswith(VIRTUAL_NETWORKS), address.address))
-    return [address for _, address in sorted(found, key=lambda pair: pair[0])]
+                    found.append((address.address, adapter))
+    route = _default_route().split()
+    found.sort(key=lambda pair: [part not in route for part in pair])
+    return [address for address, _ in found]
+
+
+def _default_route() -> str:
+    """In the system's own words, among which is the route's address or its adapter's name."""
+    command = SHOW_DEFAULT_ROUTE.get(sys.platform, SHOW_DEFAULT_ROUTE["linux"])
+    try:
+        return subprocess.run(command, capture_output=True, text=True, errors="replace").stdout
+    except OSError:  # a small container has no such program
+        return ""

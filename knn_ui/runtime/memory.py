@@ -13,6 +13,8 @@ MB = 1_000_000
 BUDGET = int(os.environ.get("KNN_MEMORY_MB", 2000)) * MB
 HEADROOM = 200 * MB  # for what no job accounts for: pages being drawn, and errors of estimates
 M_ARENA_MAX = -8  # from glibc's malloc.h
+# From macOS's sys/resource.h: `rusage_info_v0` as 64-bit words, and `ri_phys_footprint` among them.
+RUSAGE_INFO_V0, RUSAGE_WORDS, FOOTPRINT_WORD = 0, 12, 9
 
 _process = psutil.Process()
 _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
@@ -20,7 +22,21 @@ _libc = ctypes.CDLL(None) if sys.platform == "linux" else None
 
 def free() -> int:
     """The bytes that work may still take."""
-    return BUDGET - HEADROOM - _process.memory_info().rss
+    return BUDGET - HEADROOM - used()
+
+
+def used() -> int:
+    """The bytes that the server holds now."""
+    if sys.platform == "darwin":
+        return _footprint(ctypes.CDLL(None))
+    return _process.memory_info().rss
+
+
+def _footprint(system: ctypes.CDLL) -> int:
+    """Activity Monitor's figure. On macOS, the resident size goes on counting freed pages."""
+    usage = (ctypes.c_uint64 * RUSAGE_WORDS)()
+    system.proc_pid_rusage(os.getpid(), RUSAGE_INFO_V0, usage)
+    return usage[FOOTPRINT_WORD]
 
 
 def keep_compact() -> None:

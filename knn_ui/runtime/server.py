@@ -3,6 +3,7 @@
 import asyncio
 import gc
 import importlib
+import sys
 import threading
 import time
 import webbrowser
@@ -20,15 +21,17 @@ ROUTES = [browser.route()]
 MIDDLEWARE = [Middleware(uploads.Gate)]
 TIDY_SECONDS = 5
 UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped
-HEAD_START_SECONDS = 2.5  # for the first page, before the search and other pages' libraries load
-LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas"]
+HEAD_START_SECONDS = 2.5  # for the first page, before the tuned search loads
+LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas", "pyarrow"]
+OPEN_FILES = 10_240  # a visitor takes four; a Mac starts with 256, and older ones allow no more
 
 
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     memory.keep_compact()
+    allow_open_files()
+    _load_libraries()
     warm_up.in_background(HEAD_START_SECONDS)
-    threading.Thread(target=_load_libraries, daemon=True).start()
     tidying = asyncio.create_task(_keep_tidy())
     print(f"The kNN dashboard is at {own_address()}", flush=True)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
@@ -56,9 +59,20 @@ def apologise(error: Exception) -> bool:
     return True
 
 
+def allow_open_files() -> None:
+    """Raise the limit on open files, which connections count towards. Windows has none."""
+    if sys.platform != "win32":
+        import resource
+
+        soft, hard = resource.getrlimit(resource.RLIMIT_NOFILE)
+        wanted = OPEN_FILES if hard == resource.RLIM_INFINITY else min(OPEN_FILES, hard)
+        if soft != resource.RLIM_INFINITY and soft < wanted:
+            resource.setrlimit(resource.RLIMIT_NOFILE, (wanted, hard))
+
+
 def _load_libraries() -> None:
-    time.sleep(HEAD_START_SECONDS)
-    browser.packed("plotly.js")
+    """Before any page runs. These libraries look for each other in `sys.modules`, where they
+    would find one that another thread has only half imported."""
     for name in LIBRARIES:
         importlib.import_module(name)
     gc.collect()

@@ -13,6 +13,7 @@ from knn_ui.views.scene import Scene, changes_of
 MOST_CLASSES = 26  # the alphabet; with more, a cell is too small for its number
 PER_PAGE = 10
 MOST_CARDS = 60  # of rows that are on that page at some k
+CELL = 100  # a cell's side in the SVG's units; WebKit spaces a font of under one unit wrongly
 WRONG = colours.DARK_ORANGE
 
 
@@ -27,22 +28,27 @@ def matrix(
     digits = 4 if as_shares else len(str(members.max()))
     font = min(size / 20, 0.6, 1.6 / digits)  # in cells, and so that the longest number fits
 
+    def square_at(true: int, said: int) -> str:
+        gap = 3
+        side = CELL - 2 * gap
+        return f'x="{said * CELL + gap}" y="{true * CELL + gap}" width="{side}" height="{side}"'
+
     def content(true: int, said: int, count: int) -> str:
         if not count:
             return ""
         # One scale for right and wrong. The root keeps a few mistakes visible.
         share = count / (members[true] if as_shares else members.max())
         return (
-            f'<rect x="{said}.03" y="{true}.03" width=".94" height=".94" '
+            f"<rect {square_at(true, said)} "
             f'fill="{colours.BLUE if true == said else WRONG}" opacity="{0.8 * share**0.5:.2f}"/>'
-            f'<text x="{said}.5" y="{true}.5" dy=".35em">'
+            f'<text x="{(said + 0.5) * CELL:.0f}" y="{(true + 0.5) * CELL:.0f}" dy=".35em">'
             f"{text.share(share) if as_shares else count}</text>"
         )
 
     cells, numbers = [], []
     for true, said in np.ndindex(size, size):
         setting = f"cell={classes[true] * total + classes[said]}&amp;item="
-        square = f'x="{said}.03" y="{true}.03" width=".94" height=".94"'
+        square = square_at(true, said)
         by_k = counts[:, true, said]
         if by_k.any():  # the keyboard stops only at these
             name = f"{data.class_names[classes[true]]} as {data.class_names[classes[said]]}"
@@ -52,11 +58,12 @@ def matrix(
             changes = [(int(i) + 1, content(true, said, by_k[i])) for i in changes_of(by_k)]
             numbers.append(f"<g {scene.changing(changes)}></g>")
     true, said = np.searchsorted(classes, cell)
-    outline = f'fill="none" stroke="{INK}" stroke-width="{size / 150:.3f}"'
+    outline = f'fill="none" stroke="{INK}" stroke-width="{size * CELL / 150:.1f}"'
     layer = (
-        f'<svg viewBox="0 0 {size} {size}" overflow="visible" font-size="{font:.2f}" fill="{INK}" '
-        f'text-anchor="middle" text-rendering="geometricPrecision">{"".join(cells + numbers)}'
-        f'<rect x="{said}" y="{true}" width="1" height="1" {outline}/></svg>'
+        f'<svg viewBox="0 0 {size * CELL} {size * CELL}" overflow="visible" fill="{INK}" '
+        f'font-size="{font * CELL:.0f}" text-anchor="middle">{"".join(cells + numbers)}'
+        f'<rect x="{said * CELL}" y="{true * CELL}" width="{CELL}" height="{CELL}" {outline}/>'
+        "</svg>"
     )
     names = text.all_in_chart(data.class_names)
     ticks = {"tickvals": list(range(size)), "ticktext": [names[label] for label in classes]}

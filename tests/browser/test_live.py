@@ -13,7 +13,7 @@ from knn_core import KNearestNeighbor, load_dataset
 
 DATA = load_dataset("optdigits")
 MODEL = KNearestNeighbor().train(DATA.X_train, DATA.y_train)
-CELLS = """cells => cells.map(cell => ['y', 'x'].map(n => parseInt(cell.getAttribute(n)))
+CELLS = """cells => cells.map(cell => ['y', 'x'].map(n => Math.floor(cell.getAttribute(n) / 100))
     .concat(+cell.textContent))"""
 
 

@@ -16,6 +16,8 @@ from knn_core.errors import InputError
 
 Files = dict[PurePosixPath, Callable[[], bytes]]
 ADDED_BY_SYSTEMS = (".", "__MACOSX", "Thumbs.db", "desktop.ini", "@eaDir")
+# Of names in a ZIP. Windows Explorer writes the code page of DOS, not that of its text files.
+NAME_ENCODINGS = ["ascii", "utf-8", "cp850", "gb18030"]
 MOST_FILES = 4 * limits.IMAGES  # a wrong folder, such as a whole disk, is not walked to its end
 
 
@@ -61,7 +63,7 @@ def in_zip(archive: zipfile.ZipFile) -> Files:
 
     # Without the UTF-8 flag, Python takes a name for code page 437, which keeps its bytes.
     raw = {m: m.filename.encode("cp437", "replace") for m in members if not m.flag_bits & 0x800}
-    encoding = encoding_of(b" ".join(raw.values())) or "cp437"
+    encoding = encoding_of(b" ".join(raw.values()), NAME_ENCODINGS) or "cp437"
     files: Files = {}
     for member in members:
         name = raw[member].decode(encoding, "replace") if member in raw else member.filename

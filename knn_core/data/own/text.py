@@ -9,11 +9,9 @@ import chardet
 ENCODINGS = ["ascii", "utf-8", "utf-8-sig", "utf-16", "cp1252", "gb18030", "cp1251"]
 
 
-def encoding_of(content: bytes) -> str | None:
+def encoding_of(content: bytes, among: list[str] = ENCODINGS) -> str | None:
     """None if the bytes are not text."""
-    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=ENCODINGS)[
-        "encoding"
-    ]
+    return chardet.detect(content, max_bytes=len(content) + 1, include_encodings=among)["encoding"]
 
 
 def tidy(text: object) -> str:
