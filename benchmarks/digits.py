@@ -1,7 +1,7 @@
 """Accuracy and speed of `classify_digit`: `python -m benchmarks.digits`.
 
 KNN_SHARED_DIR may name a folder with real pictures, as `digits/<set>/<label>_<n>.<ending>`, and
-with `pen/strokes.jsonl.gz`, which scripts/build_handwriting.py describes.
+with `pen/strokes.jsonl.gz`, which tests/handwriting.py describes.
 """
 
 import io
@@ -19,8 +19,8 @@ from knn_core.data.catalog import missing_files
 from knn_core.digit.examples import PATHS, example, smooth
 from knn_core.features import hog
 from knn_core.features.gradients import in_batches
-from scripts.build_handwriting import TEST_WRITERS, read_digits
 from tests import desks, handwriting
+from tests.handwriting import TEST_WRITERS, read_pen_digits
 
 Pictures = list[tuple[bytes, int]]
 UNSEEN_SETS = ("set-02", "set-04", "set-08", "set-09")  # no setting was chosen on these
@@ -42,7 +42,9 @@ def share(outcomes: list[bool]) -> str:
 def real_pictures(folder: Path) -> dict[str, Pictures]:
     paths = sorted(folder.glob("digits/*/[0-9]_*"))
     pictures = {path: (path.read_bytes(), int(path.name[0])) for path in paths}
-    digits = [d for d in read_digits(folder / "pen/strokes.jsonl.gz") if d.writer in TEST_WRITERS]
+    digits = [
+        d for d in read_pen_digits(folder / "pen/strokes.jsonl.gz") if d.writer in TEST_WRITERS
+    ]
 
     def drawn(zoom: float, pen: int) -> Pictures:
         sizes = [zoom * PAD_SHARE * np.ptp(np.vstack(d.strokes), axis=0).max() for d in digits]

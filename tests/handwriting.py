@@ -1,14 +1,54 @@
 """Made-up pictures of digits: pen paths on paper, with the troubles of real photos."""
 
+import gzip
 import io
+import json
+from dataclasses import replace
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image, ImageDraw, ImageFilter, ImageOps
 from pillow_heif import register_heif_opener
 
+from knn_core import load_dataset
 from knn_core.digit.examples import PATHS, parsed, smooth
+from scripts import build_handwriting
 
 register_heif_opener()
+
+TEST_WRITERS = (6, 12, 18, 24, 30)
+
+
+class PenDigit(NamedTuple):
+    label: int
+    writer: int
+    strokes: list[np.ndarray]
+
+
+def read_pen_digits(path):
+    """Gzipped JSON lines: {"label": 8, "writer": 12, "strokes": [[[x, y], ...], ...]}, y down."""
+    with gzip.open(path) as file:
+        lines = [json.loads(line) for line in file]
+    return [
+        PenDigit(line["label"], line["writer"], [np.array(s, float) for s in line["strokes"]])
+        for line in lines
+    ]
+
+
+def eight_points(strokes, label):
+    """The digit as a row of UCI's table, from which the pen digits of `handwriting` are drawn."""
+    path = np.vstack(strokes) * (1, -1)
+    along = np.append(0, np.cumsum(np.hypot(*np.diff(path, axis=0).T)))
+    points = np.array([np.interp(np.linspace(0, along[-1], 8), along, one) for one in path.T]).T
+    stretched = 100 * (points - points.min(axis=0)) / np.maximum(np.ptp(points, axis=0), 1e-9)
+    return np.append(np.rint(stretched), label)
+
+
+def without_test_writers(digits):
+    """A dataset made as `handwriting` is, whose own rows do not say who wrote them."""
+    rows = [eight_points(d.strokes, d.label) for d in digits if d.writer not in TEST_WRITERS]
+    (X, y), data = build_handwriting.build(np.array(rows)), load_dataset("mnist-sample")
+    return replace(data, X_train=np.vstack([data.X_train, X]), y_train=np.append(data.y_train, y))
 
 
 def written(digit, size=(280, 280), box=None, pen=10, ink="black", paper="white"):

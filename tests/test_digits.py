@@ -14,11 +14,11 @@ from scipy import ndimage
 from knn_core import Experiment, InputError, classify_digit, load_dataset, read_images
 from knn_core.classify import Added, classify_picture, usual_reach
 from knn_core.data import pictures
-from knn_core.data.catalog import BUNDLED
 from knn_core.digit import windows
 from knn_core.digit.examples import PATHS, example, parsed, smooth
 from knn_core.features import strokes
 from scripts import build_handwriting
+from tests import handwriting
 from tests.desks import on_the_pad, photo
 from tests.handwriting import BLANKS, SCENES, letters, photographed, saved, scribble, written
 
@@ -39,7 +39,7 @@ def read(picture, data=MNIST):
 
 @pytest.fixture(scope="module")
 def pen_digits(shared):
-    return build_handwriting.read_digits(shared("pen/strokes.jsonl.gz"))
+    return handwriting.read_pen_digits(shared("pen/strokes.jsonl.gz"))
 
 
 @pytest.mark.parametrize("scene", SCENES)
@@ -94,18 +94,32 @@ def test_the_examples(data):
 
 
 @pytest.mark.parametrize("data, least", [(OPTDIGITS, 0.93), (MNIST, 0.98)], ids=["8x8", "28x28"])
-def test_real_handwriting(real_digits, pen_digits, data, least):
+def test_real_pictures(real_digits, data, least):
     assert np.mean([read(path, data) == int(path.name[0]) for path in real_digits]) >= least
-    unseen = [d for d in pen_digits if d.writer in build_handwriting.TEST_WRITERS][:300]
+
+
+def test_pen_writers_whom_no_training_row_came_from(pen_digits):
+    unseen = [d for d in pen_digits if d.writer in handwriting.TEST_WRITERS][::4]
     files = [on_the_pad(digit.strokes, 60 + 60 * (i % 3), 10) for i, digit in enumerate(unseen)]
-    assert np.mean([read(f, data) == d.label for f, d in zip(files, unseen, strict=True)]) >= least
+    for data, least in (handwriting.without_test_writers(pen_digits[::6]), 0.98), (OPTDIGITS, 0.93):
+        assert (
+            np.mean([read(f, data) == d.label for f, d in zip(files, unseen, strict=True)]) >= least
+        )
 
 
-def test_the_bundled_pen_digits_are_what_the_script_builds(pen_digits):
-    built = build_handwriting.build(pen_digits[:200])
-    with np.load(BUNDLED / "pen-digits.npz") as bundled:
-        for name, array in built.items():
-            assert np.abs(bundled[name][: len(array)] - array.astype(int)).mean() < 0.05
+@pytest.mark.parametrize(
+    "label, paths",
+    [
+        (4, ["35,0 0,60 70,60", "50,20 48,100"]),
+        (5, ["12,0 8,42 45,38 62,70 40,100 2,92", "12,0 70,0"]),
+        (7, ["0,0 60,0 25,100", "15,55 70,55"]),
+    ],
+)
+def test_the_pen_is_lifted_between_the_strokes_of_a_training_digit(label, paths):
+    """Drawn in one go, each would enclose a loop."""
+    row = handwriting.eight_points(parsed(*paths), label)
+    paper = build_handwriting.as_pixels(row, 7).reshape(28, 28) < 128
+    assert ndimage.label(paper)[1] == 1
 
 
 @both

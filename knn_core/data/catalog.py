@@ -88,7 +88,7 @@ def _mnist_sample(_: Path) -> Dataset:
 def _handwriting(_: Path) -> Dataset:
     """The MNIST sample and the pen digits, shuffled so that the first rows are a fair sample."""
     X, y, X_test, y_test = map(
-        np.concatenate, zip(_bundled("mnist-sample"), _bundled("pen-digits"), strict=True)
+        np.concatenate, zip(_bundled("mnist-sample"), _bundled("penbased"), strict=True)
     )
     data = Dataset("handwriting", X, y, X_test, y_test, DIGITS, (28, 28), digit_style="mnist")
     return data.take(stratified_order(y, seed=0), stratified_order(y_test, seed=0))
