@@ -13,10 +13,10 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.encoding import Column, Encoding
 from knn_core.data.files import read_bytes
 from knn_core.data.own import limits, values
-from knn_core.data.own.examples import are_bytes
+from knn_core.data.own.assembly import are_bytes
 from knn_core.data.own.image_folders import read_pictures
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.text import encoding_of
+from knn_core.data.own.spelling import encoding_of
 from knn_core.data.own.upload import kind_of
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP
 from knn_core.data.records import Queries, Records

@@ -8,7 +8,7 @@ import pytest
 
 from knn_core import Experiment, InputError
 from knn_core.data.own import limits
-from knn_core.data.own.examples import as_dataset
+from knn_core.data.own.assembly import as_dataset
 from knn_core.data.own.upload import read_upload
 
 

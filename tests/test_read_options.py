@@ -13,7 +13,7 @@ from PIL import Image
 from knn_core import InputError
 from knn_core.data.own import delimited, limits
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.table import Table
+from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
 from tests.tables import CLEAN, csv, flowers, read, row_count, xlsx
 
@@ -126,7 +126,7 @@ def test_each_option_can_be_set():
     assert set(read(text, decimal=".").X_train[:, 0]) == {1200, 2500}
     assert row_count(read("5,1,x\n" + "3,1,a\n4,2,b\n" * 3, header_row=1)) == 6
     assert row_count(read("p,q,r\n" + "a,b,c\nd,e,f\n" * 3, -1, header_row=0)) == 7
-    assert Table(CLEAN.encode()).options == ReadOptions(",", ".", 1, "utf-8")
+    assert TableFile(CLEAN.encode()).options == ReadOptions(",", ".", 1, "utf-8")
 
 
 def test_a_table_of_words_with_and_without_a_header():
@@ -160,7 +160,7 @@ def test_dollars_and_a_header_that_starts_like_a_zip():
 def test_odd_cells_far_below_the_first_rows(monkeypatch):
     monkeypatch.setattr(delimited, "CHUNK_CELLS", 400)
     rows = "a;b;label\n" + "1.200,5;7;x\n2,125;8;y\n" * 200 + "1.5;300;x\n;-;y\n"
-    cells = Table(rows.encode()).columns
+    cells = TableFile(rows.encode()).columns
     assert set(cells["a"].known) == {1200.5, 2.125, 1.5} and set(cells["b"].known) == {7, 8, 300}
 
 

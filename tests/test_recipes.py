@@ -10,7 +10,7 @@ import pytest
 from knn_core import Experiment, Features, load_dataset, read_images, read_table
 from knn_core.classify import Added, classify_picture
 from knn_core.data.dataset import Rows
-from knn_core.data.own.examples import as_dataset
+from knn_core.data.own.assembly import as_dataset
 from knn_core.data.own.upload import read_upload
 from knn_core.digit.examples import example
 from knn_core.knn import evaluation

@@ -7,7 +7,7 @@ import pandas as pd
 import pytest
 
 from knn_core import InputError, accuracy_by_k, error_by_k, load_dataset
-from knn_core.data.own.target import Question
+from knn_core.data.own.target import Doubt
 from tests.tables import CLEAN, csv, flowers, read, row_count
 from tests.test_evaluation import OPTDIGITS
 
@@ -55,7 +55,7 @@ def test_a_target_that_leaves_little_doubt_is_taken(text, target):
 
 @pytest.mark.parametrize("text, likeliest", DOUBTS, ids=range(len(DOUBTS)))
 def test_doubt_is_a_question_with_the_likeliest_first(text, likeliest):
-    with pytest.raises(Question, match=f"Likeliest first: {likeliest}, "):
+    with pytest.raises(Doubt, match=f"Likeliest first: {likeliest}, "):
         read(text)
     assert read(text, likeliest).target_name == likeliest
 
@@ -66,7 +66,7 @@ def test_doubt_is_a_question_with_the_likeliest_first(text, likeliest):
 def test_an_empty_last_column_does_not_make_another_the_target(header, gap, first, last):
     columns = {"a": first, "b": float, "c": float, "d": last}
     assert read(table(False, **columns)).target_name in ("column 1", "column 4")
-    with pytest.raises(Question, match="The last column is empty"):
+    with pytest.raises(Doubt, match="The last column is empty"):
         read(table(header, **columns, won=[gap]))
 
 
@@ -78,7 +78,7 @@ def test_a_telling_name_needs_no_last_column():
 @pytest.mark.parametrize("names", [("sales", "salary"), ("team", "pay")])
 def test_a_yes_or_no_rivals_the_last_of_several_categories(left, names):
     categories = dict(zip(names, (list("abcdefgh"), ["low", "medium", "high"]), strict=True))
-    with pytest.raises(Question) as question:
+    with pytest.raises(Doubt) as question:
         read(table(hours=float, left=left, years=float, **categories))
     assert "left" in question.value.choices[:2]
 
@@ -89,7 +89,7 @@ def test_classes_or_an_amount():
     codes = pd.DataFrame({"code": np.repeat(range(1, 31), 4), "a": np.arange(120) % 7 / 3})
     assert len(read(codes, "code").class_names) == 30
     unclear = table(a=float, n=[*range(16), 3, 3, 3, 4, 4])
-    with pytest.raises(Question, match="classes or an amount"):
+    with pytest.raises(Doubt, match="classes or an amount"):
         read(unclear, "n")
     assert read(unclear, "n", regression=True).is_regression
 
@@ -178,7 +178,7 @@ def test_course_files_give_their_usual_target_or_ask(shared):
         path, usual = shared("tables") / entry["file"], entry["target"].split(" or ")
         try:
             data = read(path)
-        except Question:
+        except Doubt:
             asked += 1
             data = read(path, usual[0])
         assert data.target_name in usual or "one-hot" in usual[0], path.name

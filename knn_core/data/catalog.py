@@ -105,9 +105,9 @@ def _wine(_: Path) -> Dataset:
 
 
 def _penguins(_: Path) -> Dataset:
-    from knn_core.data.own.table import Table
+    from knn_core.data.own.table_file import TableFile
 
-    table = Table(BUNDLED / "penguins.csv")
+    table = TableFile(BUNDLED / "penguins.csv")
     return table.dataset(table.roles("species"), name="penguins")
 
 

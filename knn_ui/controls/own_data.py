@@ -8,7 +8,7 @@ from typing import Any, TypeVar
 import streamlit as st
 
 from knn_core.data.dataset import Dataset
-from knn_core.data.own.target import Question
+from knn_core.data.own.target import Doubt
 from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.errors import InputError
 from knn_ui import frame
@@ -97,7 +97,7 @@ def _take(role: str, upload: UploadedFile, files: dict[str, File], slot: Any) ->
             if outline is None or (role == "test" and outline.is_sure):
                 _build(changed, choices, slot)
         except InputError as error:
-            is_mendable = file.kind == "table" and (not files or isinstance(error, Question))
+            is_mendable = file.kind == "table" and (not files or isinstance(error, Doubt))
             if role == "test" or not is_mendable:
                 raise InputError(f"{file.name}: {error}") from None
         _keep(changed, choices)

@@ -6,11 +6,11 @@ from typing import NamedTuple
 import pandas as pd
 
 from knn_core.data.dataset import Dataset
-from knn_core.data.own.examples import Examples, as_dataset
+from knn_core.data.own.assembly import Examples, as_dataset
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.roles import Role
-from knn_core.data.own.table import Table
-from knn_core.data.own.text import tidy
+from knn_core.data.own.roles import ColumnRole
+from knn_core.data.own.spelling import tidy
+from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
 from knn_core.errors import InputError
 from knn_core.memo import Memo
@@ -38,7 +38,7 @@ class Outline(NamedTuple):
     examples: dict[str, str]  # each column's first values
     targets: list[str]  # the likeliest first
     target: str | None  # None while that is a question
-    roles: Mapping[str, Role]
+    roles: Mapping[str, ColumnRole]
     regression: bool
     is_sure: bool  # whether `regression` is no question
 
@@ -48,7 +48,7 @@ class Built(NamedTuple):
     summary: str
 
 
-def read(file: File, options: ReadOptions, memo: Memo) -> Table | Examples:
+def read(file: File, options: ReadOptions, memo: Memo) -> TableFile | Examples:
     return memo.get(read_key(file, options), lambda: read_upload(file.content(), options=options))
 
 
@@ -58,7 +58,7 @@ def read_key(file: File, options: ReadOptions) -> tuple[object, ...]:
 
 def outline(file: File, choices: Choices, memo: Memo) -> Outline:
     table = read(file, choices.options, memo)
-    assert isinstance(table, Table)
+    assert isinstance(table, TableFile)
     targets, is_sure = table.likely_targets()
     target = targets[0] if is_sure else None
     if choices.target in targets:
@@ -83,7 +83,7 @@ def outline(file: File, choices: Choices, memo: Memo) -> Outline:
 def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
     train, test = files["train"], files.get("test")
     content = read(train, choices.options, memo)
-    if isinstance(content, Table):
+    if isinstance(content, TableFile):
         if test and test.kind != "table":
             raise InputError("The training file is a table, so the test file must be one too.")
         plan = outline(train, choices, memo)

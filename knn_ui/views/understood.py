@@ -3,7 +3,7 @@
 import numpy as np
 
 from knn_core.data.dataset import Dataset
-from knn_core.data.own.text import listed
+from knn_core.data.own.spelling import listed
 from knn_ui.views import text
 
 

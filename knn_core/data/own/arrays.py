@@ -5,8 +5,8 @@ import zipfile
 import numpy as np
 
 from knn_core.data.own import limits
-from knn_core.data.own.examples import Examples, are_bytes, square_shape
-from knn_core.data.own.text import listed
+from knn_core.data.own.assembly import Examples, are_bytes, square_shape
+from knn_core.data.own.spelling import listed
 from knn_core.errors import InputError, check_rows
 
 TRAINING = [

@@ -9,7 +9,7 @@ from functools import cached_property
 import numpy as np
 import pandas as pd
 
-from knn_core.data.own.text import tidy
+from knn_core.data.own.spelling import tidy
 
 FEW = 12  # so many different numbers, as with months, may well be the codes of classes
 MOST_SLIPS = 0.05  # of a column's cells; more different words than this are no typing errors

@@ -9,8 +9,8 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.own import limits
+from knn_core.data.own.assembly import are_bytes
 from knn_core.data.own.cells import FEW, NUMBER_GAPS, OTHER_MARK, any_number
-from knn_core.data.own.examples import are_bytes
 from knn_core.data.own.options import Head, ReadOptions
 from knn_core.errors import InputError
 from knn_core.progress import report

@@ -14,11 +14,11 @@ from PIL import Image
 from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source, read_bytes
 from knn_core.data.own import folder_roles, image_files, image_rows, limits
-from knn_core.data.own.examples import Examples, as_dataset
+from knn_core.data.own.assembly import Examples, as_dataset
 from knn_core.data.own.folder_roles import Place, Role
 from knn_core.data.own.image_files import Files
 from knn_core.data.own.image_rows import Batch, Frame
-from knn_core.data.own.text import listed
+from knn_core.data.own.spelling import listed
 from knn_core.data.paper import look_of
 from knn_core.data.pictures import MOST_MEGABYTES, as_row
 from knn_core.data.records import Queries, Records

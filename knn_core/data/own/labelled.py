@@ -8,10 +8,10 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.own import values
+from knn_core.data.own.assembly import Examples, are_bytes, is_square, square_shape
 from knn_core.data.own.cells import Cells
-from knn_core.data.own.examples import Examples, are_bytes, is_square, square_shape
-from knn_core.data.own.sheet import Sheet
-from knn_core.data.own.text import listed
+from knn_core.data.own.grid import Grid
+from knn_core.data.own.spelling import listed
 from knn_core.data.own.values import numbers_of
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
@@ -26,7 +26,7 @@ class Labelled(NamedTuple):
     is_test: np.ndarray
     unlabelled: Queries | None = None
 
-    def with_test(self, sheet: Sheet, notes: list[str]) -> Labelled:
+    def with_test(self, sheet: Grid, notes: list[str]) -> Labelled:
         """A test file without the target, as Kaggle's are, is kept for predicting."""
         tested, targets = values.matched(self.records, sheet), self.records.targets
         notes += [f"Test file: {note}" for note in sheet.notes]

@@ -10,8 +10,8 @@ from typing import NamedTuple
 import numpy as np
 
 from knn_core.data.own.cells import NUMBER_GAPS, any_number, number
-from knn_core.data.own.target import Question
-from knn_core.data.own.text import folded
+from knn_core.data.own.spelling import folded
+from knn_core.data.own.target import Doubt
 from knn_core.errors import InputError
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
@@ -88,7 +88,7 @@ def propose_decimal(cells: Collection[str], separator: str | None, usual: str | 
     if separator != ";":  # only where semicolons part the cells is 1.234 often a thousand and more
         unclear = [cell for cell in unclear if "," in cell and separator != ","]
     if unclear:
-        raise Question(
+        raise Doubt(
             f"In “{unclear[0]}” the mark could set off decimals or thousands. "
             'Choose the decimal mark (in Python, decimal="." or decimal=",").'
         )

@@ -8,8 +8,8 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.own.cells import FEW, Cells, is_numeric
+from knn_core.data.own.spelling import words
 from knn_core.data.own.target import has_classes
-from knn_core.data.own.text import words
 
 ROLES = ("target", "number", "category", "name", "left out")
 SERIALS = "row numbers or IDs"
@@ -23,33 +23,35 @@ LONG_WITH_NAME, LONG_WITHOUT = 10_000, 500_000  # numbers too long for a count, 
 NO_NAME = ("column 1", "unnamed: 0", "rownames", "row.names", "...1", "#")  # above row names
 
 
-class Role(NamedTuple):
+class ColumnRole(NamedTuple):
     kind: str  # one of ROLES
     why: str = ""
 
 
-def propose_role(column: Cells, is_first: bool, has_header: bool) -> Role:
+def propose_role(column: Cells, is_first: bool, has_header: bool) -> ColumnRole:
     counts = column.counts
     if len(counts) < 2:
-        return Role("left out", "the same in every row" if len(counts) else "empty")
+        return ColumnRole("left out", "the same in every row" if len(counts) else "empty")
     is_distinct = len(counts) > NEARLY_ALL * counts.sum()
     if is_first and has_header and is_distinct and column.name.lower() in NO_NAME:
-        return Role("name", "row names")
+        return ColumnRole("name", "row names")
     if not is_numeric(column):
         most = min(MOST_CATEGORIES, max(FEW, counts.sum() / 2))
         if len(counts) > most or counts.max() == 1:
-            return Role("name", "too many different values for categories")
-        return Role("category")
+            return ColumnRole("name", "too many different values for categories")
+        return ColumnRole("category")
     if np.any(column.known != np.floor(column.known)):
-        return Role("number")
+        return ColumnRole("number")
     name = words(column.name)
     if "id" in (name[0], name[-1]):
         return (
-            Role("category", "IDs that rows share") if has_classes(column) else Role("name", "IDs")
+            ColumnRole("category", "IDs that rows share")
+            if has_classes(column)
+            else ColumnRole("name", "IDs")
         )
     if is_distinct and (_is_long_serial(column) or _counts_rows(column, is_first)):
-        return Role("name", SERIALS)
-    return Role("number")
+        return ColumnRole("name", SERIALS)
+    return ColumnRole("number")
 
 
 def _is_long_serial(column: Cells) -> bool:

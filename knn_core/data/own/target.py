@@ -6,7 +6,7 @@ import numpy as np
 
 from knn_core.data.own import limits
 from knn_core.data.own.cells import FEW, Cells, is_numeric
-from knn_core.data.own.text import words
+from knn_core.data.own.spelling import words
 from knn_core.errors import InputError
 
 MANY = 2 * FEW  # even a target seldom has more codes than this
@@ -36,7 +36,7 @@ TRAIT_WORDS = {
 }
 
 
-class Question(InputError):
+class Doubt(InputError):
     """The file leaves real doubt. `choices` are the possible answers, the likeliest first."""
 
     def __init__(self, message: str, choices: Sequence[str] = ()) -> None:

@@ -5,10 +5,10 @@ from typing import Literal
 from knn_core.data.files import read_bytes
 from knn_core.data.own import limits
 from knn_core.data.own.arrays import read_arrays
-from knn_core.data.own.examples import Examples
+from knn_core.data.own.assembly import Examples
 from knn_core.data.own.image_folders import read_folders
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.table import Table
+from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError
 
@@ -32,7 +32,7 @@ def read_upload(
     content: bytes,
     training: Examples | None = None,
     options: ReadOptions | None = None,
-) -> Table | Examples:
+) -> TableFile | Examples:
     """A table leaves its roles to be chosen; arrays and image folders do not.
 
     With `training`, this is its test file, and the result holds both.
@@ -41,7 +41,7 @@ def read_upload(
     if training and kind != ("images" if training.records else "arrays"):
         raise InputError("The test file is of another kind than the training file. Use one kind.")
     if kind == "table":
-        return Table(content, options or ReadOptions())
+        return TableFile(content, options or ReadOptions())
     if kind == "images":
         return read_folders(limits.open_zip(content), training)
     examples = read_arrays(limits.open_zip(content))

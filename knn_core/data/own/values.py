@@ -9,14 +9,14 @@ import pandas as pd
 from knn_core.data.encoding import Column
 from knn_core.data.files import Source
 from knn_core.data.own.cells import Cells
+from knn_core.data.own.grid import Grid
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.sheet import Sheet
-from knn_core.data.own.text import folded, listed
+from knn_core.data.own.spelling import folded, listed
 from knn_core.data.records import Records
 from knn_core.errors import LARGEST_VALUE, InputError
 
 
-def find_column(sheet: Sheet, wanted: str | int) -> str:
+def find_column(sheet: Grid, wanted: str | int) -> str:
     """By name or by position."""
     names = list(sheet.columns)
     if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
@@ -55,15 +55,15 @@ def feature(column: Cells, kind: str, notes: list[str]) -> Column:
 
 def read_like(
     records: Records, source: Source | pd.DataFrame, options: ReadOptions | None = None
-) -> Sheet:
+) -> Grid:
     """Another file with the columns of these records. It may lack the target."""
     assert records.cells is not None
     names, options = list(records.cells.columns), options or ReadOptions()
     if not all(name.startswith("column ") for name in names):
-        return Sheet(source, options, names, usual_decimal=records.decimal)
+        return Grid(source, options, names, usual_decimal=records.decimal)
     if options.header_row is None and all(column.categories for column in records.columns):
         options = options._replace(header_row=0)  # among words alone, one row looks like a header
-    sheet = Sheet(source, options, usual_decimal=records.decimal)
+    sheet = Grid(source, options, usual_decimal=records.decimal)
     if sheet.has_header and all(column.name in sheet.columns for column in records.columns):
         return sheet
     for own in (names, [name for name in names if name not in records.targets]):
@@ -77,7 +77,7 @@ def read_like(
     )
 
 
-def matched(records: Records, sheet: Sheet) -> Records:
+def matched(records: Records, sheet: Grid) -> Records:
     """The sheet's rows, with the features of these records. Columns are matched by name."""
     found = [sheet.find(column.name) for column in records.columns]
     if missing := [f"“{c.name}”" for c, f in zip(records.columns, found, strict=True) if not f]:

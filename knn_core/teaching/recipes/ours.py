@@ -157,7 +157,7 @@ def _reading(source: Dataset) -> tuple[list[str], list[str]]:
         reader = "read_images" if source.records.cells is None else "read_table"
         return [reader], [call(f"data = {reader}", literal(source.name), **source.reading)]
     lines = [
-        "from knn_core.data.own.examples import as_dataset",
+        "from knn_core.data.own.assembly import as_dataset",
         "from knn_core.data.own.upload import read_upload",
         "",
         f'arrays = read_upload(open({literal(source.name)}, "rb").read())',

@@ -13,14 +13,14 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source
 from knn_core.data.own import target as targets
 from knn_core.data.own import values
+from knn_core.data.own.assembly import as_dataset
 from knn_core.data.own.cells import Cells, is_numeric
-from knn_core.data.own.examples import as_dataset
+from knn_core.data.own.grid import Grid
 from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.roles import ROLES, SERIALS, Role, is_twin, propose_role, tells
-from knn_core.data.own.sheet import Sheet
-from knn_core.data.own.target import TELLING, Question, has_classes
-from knn_core.data.own.text import listed
+from knn_core.data.own.roles import ROLES, SERIALS, ColumnRole, is_twin, propose_role, tells
+from knn_core.data.own.spelling import listed
+from knn_core.data.own.target import TELLING, Doubt, has_classes
 from knn_core.data.own.values import find_column
 from knn_core.data.records import Records
 from knn_core.errors import InputError, check_choice
@@ -67,7 +67,7 @@ def read_table(
     (['size', 'coat = fur', 'coat = wool'], ['cat', 'sheep'])
     """
     options = ReadOptions(separator, decimal, header_row, encoding, sheet)
-    table = Table(source, options, [target] if isinstance(target, str) else [])
+    table = TableFile(source, options, [target] if isinstance(target, str) else [])
     if isinstance(source, pd.DataFrame) and isinstance(target, int) and target in source.columns:
         target = str(target)
     if not isinstance(roles, Mapping | None) or isinstance(features, str):
@@ -87,7 +87,7 @@ def read_table(
     return data
 
 
-class Table(Sheet):
+class TableFile(Grid):
     """A parsed file, from which datasets can be made with any choice of roles."""
 
     @cached_property
@@ -108,7 +108,7 @@ class Table(Sheet):
         }
 
     @cached_property
-    def proposed(self) -> dict[str, Role]:
+    def proposed(self) -> dict[str, ColumnRole]:
         """Each column's role, before a target is chosen."""
         roles = {}
         for position, (name, column) in enumerate(self.sample.items()):
@@ -116,9 +116,9 @@ class Table(Sheet):
                 column = self.columns[name]
             roles[name] = propose_role(column, position == 0, self.has_header)
             if name in self.nominal and roles[name].kind == "number":
-                roles[name] = Role("category", "as the file says")
+                roles[name] = ColumnRole("category", "as the file says")
             if self.declared.get(name, "target") != "target":
-                roles[name] = Role(self.declared[name], "as the file says")
+                roles[name] = ColumnRole(self.declared[name], "as the file says")
         return roles
 
     def likely_targets(self) -> tuple[list[str], bool]:
@@ -148,13 +148,13 @@ class Table(Sheet):
 
     def roles(
         self, target: str | int | None = None, chosen: Mapping[str, str] | None = None
-    ) -> dict[str, Role]:
+    ) -> dict[str, ColumnRole]:
         """Each column's role. `chosen` holds those that the user has set."""
         if target is None:
             choices, is_sure = self.likely_targets()
             if not is_sure:
                 cause = "The last column is empty. " if self.ends_empty else ""
-                raise Question(
+                raise Doubt(
                     f"{cause}Which column is to be predicted? Likeliest first: "
                     f'{listed(choices, 8)}. Name it, as in target="{choices[0]}".',
                     choices,
@@ -162,26 +162,28 @@ class Table(Sheet):
             target = choices[0]
         together, parts = self.one_hot
         names = parts if parts and target == together else [find_column(self, target)]
-        roles = self.proposed | dict.fromkeys(names, Role("target"))
+        roles = self.proposed | dict.fromkeys(names, ColumnRole("target"))
         if names[0] in parts:
-            roles |= {name: Role("left out", "part of the target") for name in {*parts} - {*names}}
+            roles |= {
+                name: ColumnRole("left out", "part of the target") for name in {*parts} - {*names}
+            }
         roles |= self._beside(names, roles)
         for name, kind in (chosen or {}).items():
             check_choice("role", kind, ROLES)
             if kind == "target" and name not in names:
                 raise InputError(f"Both “{names[0]}” and “{name}” are the target. Choose one.")
             if name not in names and kind != roles[name].kind:
-                roles[name] = Role(kind, CHOSEN)
+                roles[name] = ColumnRole(kind, CHOSEN)
         return roles
 
-    def _beside(self, target: list[str], roles: Mapping[str, Role]) -> dict[str, Role]:
+    def _beside(self, target: list[str], roles: Mapping[str, ColumnRole]) -> dict[str, ColumnRole]:
         """The roles that can be told only once the target's columns are known."""
         pixels = _having(roles, "number", "category", "left out")
         if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
-            return dict.fromkeys(pixels, Role("number", "a pixel"))
+            return dict.fromkeys(pixels, ColumnRole("number", "a pixel"))
         features = _having(roles, "number", "category")
         if not features:  # then the row numbers of a toy table are what it has to offer
-            return {name: Role("number") for name in roles if roles[name].why == SERIALS}
+            return {name: ColumnRole("number") for name in roles if roles[name].why == SERIALS}
         twins = [
             name
             for name in features
@@ -190,14 +192,14 @@ class Table(Sheet):
         ]
         if len(target) > 1 or twins == features:
             return {}
-        return dict.fromkeys(twins, Role("left out", "the target under another name"))
+        return dict.fromkeys(twins, ColumnRole("left out", "the target under another name"))
 
     def feature_role(self, name: str) -> str:
         """What a column is if it has to be a feature."""
         is_category = self.proposed[name].kind == "category" or not is_numeric(self.sample[name])
         return "category" if is_category else "number"
 
-    def is_amount(self, roles: Mapping[str, Role]) -> tuple[bool, bool]:
+    def is_amount(self, roles: Mapping[str, ColumnRole]) -> tuple[bool, bool]:
         """Whether the target is an amount rather than classes, and whether that is sure."""
         name, *more = _having(roles, "target")
         column = self.columns[name]
@@ -207,7 +209,7 @@ class Table(Sheet):
 
     def dataset(
         self,
-        roles: Mapping[str, Role],
+        roles: Mapping[str, ColumnRole],
         regression: bool | None = None,
         test: tuple[Source | pd.DataFrame, ReadOptions] | None = None,
         name: str = "table",
@@ -221,7 +223,7 @@ class Table(Sheet):
         if regression is None:
             regression, is_sure = self.is_amount(roles)
             if not is_sure:
-                raise Question(
+                raise Doubt(
                     f"Are the numbers in “{target}” classes or an amount? Say regression=False "
                     f"for classes, or regression=True. The likelier is regression={regression}.",
                     ["amount", "classes"] if regression else ["classes", "amount"],
@@ -256,7 +258,7 @@ class Table(Sheet):
             reading["test"] = Path(str(test[0])).name if is_named else f"test{Path(name).suffix}"
         return as_dataset(replace(examples, reading=reading), name, regression, seed)
 
-    def _notes(self, roles: Mapping[str, Role]) -> list[str]:
+    def _notes(self, roles: Mapping[str, ColumnRole]) -> list[str]:
         notes = []
         unused = [name for name in _having(roles, "name", "left out") if roles[name].why != CHOSEN]
         for why in dict.fromkeys(roles[name].why for name in unused):
@@ -271,5 +273,5 @@ class Table(Sheet):
         return notes
 
 
-def _having(roles: Mapping[str, Role], *kinds: str) -> list[str]:
+def _having(roles: Mapping[str, ColumnRole], *kinds: str) -> list[str]:
     return [name for name, role in roles.items() if role.kind in kinds]

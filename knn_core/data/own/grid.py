@@ -12,7 +12,7 @@ from knn_core.data.own import arff, delimited, limits, options
 from knn_core.data.own.cells import OTHER_MARK, Cells
 from knn_core.data.own.footer import without_footer
 from knn_core.data.own.options import Head, ReadOptions
-from knn_core.data.own.text import encoding_of, folded, listed, tidy
+from knn_core.data.own.spelling import encoding_of, folded, listed, tidy
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP, read_workbook
 from knn_core.errors import InputError, check_choice, check_count
 
@@ -23,7 +23,7 @@ NO_ROWS = "The table has no rows of data. Add them and save it again."
 ORANGE_FLAGS = {"class": "target", "meta": "name", "ignore": "left out"}
 
 
-class Sheet:
+class Grid:
     """`known` are names that the header may hold, and `options` those that the user has set."""
 
     def __init__(

@@ -10,8 +10,8 @@ import pandas as pd
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
 from knn_core.data.encoding import needs_fitting
 from knn_core.data.own import limits
+from knn_core.data.own.spelling import folded, listed, tidy
 from knn_core.data.own.target import is_amount
-from knn_core.data.own.text import folded, listed, tidy
 from knn_core.data.paper import is_writing
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
