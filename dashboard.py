@@ -1,4 +1,4 @@
-"""The entry: `streamlit run dashboard.py`. Each page is a script in `pages/`."""
+"""The entry: `python dashboard.py`, or `streamlit run dashboard.py`. The pages are in `pages/`."""
 
 import streamlit as st
 
@@ -12,3 +12,6 @@ app = st.App(
     middleware=server.MIDDLEWARE,
     on_script_error=server.apologise,
 )
+
+if __name__ == "__main__":
+    app.run()

@@ -9,12 +9,12 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
 from knn_ui import APP
-from knn_ui.runtime import browser, link, turns, visitors
+from knn_ui.runtime import browser, link, static_files, turns, visitors
 from knn_ui.views import colours, text
 
 SHEETS = [
     colours.LABEL_STYLE,
-    *(path.read_text("utf-8") for path in sorted(browser.WEB.glob("*.css"))),
+    *(path.read_text("utf-8") for path in sorted(static_files.WEB.glob("*.css"))),
 ]
 STYLE = " ".join(SHEETS).replace("\n", " ")  # in one line, which Streamlit need not dedent each run
 PAGES = {  # address: title, the question that it answers

@@ -1,6 +1,7 @@
 """The `knn-dashboard` command."""
 
 import argparse
+import runpy
 import sys
 from pathlib import Path
 
@@ -32,9 +33,7 @@ def main() -> None:
     )
     arguments = sys.argv[1:]
     if not arguments or _is_for_streamlit(arguments[0]):
-        from streamlit.web import cli
-
-        cli.main(["run", str(APP / "dashboard.py"), *arguments], prog_name="streamlit")
+        serve(arguments)
     options = parser.parse_args(arguments)
     if options.command == "check":
         sys.exit(check(options.file))
@@ -44,6 +43,12 @@ def main() -> None:
         sys.exit(str(error).replace("`", ""))
     except KeyboardInterrupt:
         sys.exit("Stopped. Whole files and computed features are kept.")
+
+
+def serve(options: list[str]) -> None:
+    """As `python -m streamlit run`, which knows each option's type. It exits when it is done."""
+    sys.argv = ["streamlit", "run", str(APP / "dashboard.py"), *options]
+    runpy.run_module("streamlit", run_name="__main__")
 
 
 def _is_for_streamlit(argument: str) -> bool:

@@ -12,13 +12,14 @@ from contextlib import asynccontextmanager
 
 import streamlit as st
 from starlette.middleware import Middleware
+from starlette.routing import BaseRoute
 
 from knn_core.search import warm_up
-from knn_ui.runtime import browser, jobs, memory, uploads, visitors
+from knn_ui.runtime import jobs, memory, static_files, uploads, visitors
 from knn_ui.runtime.store import STORE
 
-ROUTES = [browser.route()]
-MIDDLEWARE = [Middleware(uploads.Gate)]
+ROUTES: list[BaseRoute] = []
+MIDDLEWARE = [Middleware(static_files.StaticFiles), Middleware(uploads.Gate)]
 TIDY_SECONDS = 5
 UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped
 HEAD_START_SECONDS = 2.5  # for the first page, before the tuned search loads
@@ -30,12 +31,12 @@ OPEN_FILES = 10_240  # a visitor takes four; a Mac starts with 256, and older on
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     memory.keep_compact()
     allow_open_files()
-    _load_libraries()
-    warm_up.in_background(HEAD_START_SECONDS)
-    tidying = asyncio.create_task(_keep_tidy())
     print(f"The kNN dashboard is at {own_address()}", flush=True)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
         threading.Thread(target=webbrowser.open, args=[own_address()], daemon=True).start()
+    _load_libraries()  # while the browser starts; the port is open, so its request waits
+    warm_up.in_background(HEAD_START_SECONDS)
+    tidying = asyncio.create_task(_keep_tidy())
     yield
     tidying.cancel()
     jobs.SCHEDULER.stop()
