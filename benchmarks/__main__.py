@@ -7,7 +7,7 @@ import sys
 
 from numpy._core._multiarray_umath import __cpu_features__ as processor
 
-from knn_core.data.catalog import SOURCES, missing_files
+from knn_core.data.catalog import DATASETS, missing_files
 
 NAMES = [
     "search",
@@ -24,7 +24,7 @@ NAMES = [
 
 parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc__)
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
-if missing := [name for name in SOURCES if missing_files(name)]:
+if missing := [name for name in DATASETS if missing_files(name)]:
     sys.exit(f"The benchmarks need all the datasets. Run: knn-dashboard fetch {' '.join(missing)}")
 for name in parser.parse_args().names or NAMES:
     environment = dict(os.environ)

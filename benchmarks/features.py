@@ -5,8 +5,8 @@ from functools import partial
 
 from benchmarks.timing import header, ms, row, seconds
 from benchmarks.workloads import lecture_data
-from knn_core import Experiment, accuracy_by_k, load_dataset
-from knn_core.features.kinds import KINDS, offered
+from knn_core import Experiment, accuracy_by_k, kinds, load_dataset
+from knn_core.features.extractors import EXTRACTORS
 from knn_core.knn.distances import METRICS
 from knn_core.search.warm_up import warm_up
 
@@ -18,7 +18,7 @@ RUNS = [  # dataset, metric, k
     ("cifar10", "l1", 10),
     ("wine", "l2", 5),
 ]
-TITLES = {name: kind.title for name, kind in KINDS.items() if not kind.pretrained}
+TITLES = {name: kind.title for name, kind in EXTRACTORS.items() if not kind.pretrained}
 PAGE_DEPTH = 100  # the pages search this deep
 
 
@@ -27,7 +27,7 @@ def scores() -> None:
     for name, metric, k in RUNS:
         data, cells = load_dataset(name), dict.fromkeys(TITLES, "")
         data = data.subsample(10_000, 1000) if name == "cifar10" else data
-        for features in TITLES.keys() & offered(data):
+        for features in TITLES.keys() & kinds.of(data).features:
             [accuracy] = accuracy_by_k(data, [k], metric, features=features)
             cells[features] = f"{accuracy:.2%}"
         sizes = f"{len(data.X_train):,}/{len(data.X_test):,}"
@@ -41,7 +41,7 @@ def first_use() -> None:
     header("Test scores, then five folds", *TITLES.values())
     for name in ("optdigits", "mnist-sample", "handwriting", "cifar10"):
         data, cells = lecture_data(name), dict.fromkeys(TITLES, "")
-        for features in (features for features in TITLES if features in offered(data)):
+        for features in (features for features in TITLES if features in kinds.of(data).features):
             run = Experiment(data, features)
             steps = (partial(step, [PAGE_DEPTH]) for step in (run.scores, run.cross_validate))
             cells[features] = ", ".join(ms(seconds(step)) for step in steps)

@@ -21,7 +21,7 @@ from benchmarks.timing import header, in_turns, ms, row, seconds
 from knn_core import Dataset, Experiment, load_dataset, read_images
 from knn_core.data import photos
 from knn_core.features import dinov2
-from knn_core.pretrained import store, weights
+from knn_core.pretrained import feature_store
 from knn_core.pretrained.network import Network, normalised
 from knn_core.search.warm_up import warm_up
 from knn_core.workers import in_tasks
@@ -32,7 +32,7 @@ LEAST_EXACT, LEAST_ROUNDED = 0.9999, 0.97  # cosines, in float32 and with 8-bit 
 
 
 def main() -> None:
-    if not weights.find():
+    if not dinov2.MODEL.find():
         print("\nThe pretrained features need: knn-dashboard fetch dinov2")
         return
     warm_up()
@@ -46,7 +46,7 @@ def main() -> None:
 def score(data: Dataset) -> None:
     with (
         tempfile.TemporaryDirectory() as empty,
-        patch.object(store, "paths", lambda: [Path(empty, "features.sqlite")]),
+        patch.object(feature_store, "paths", lambda model: [Path(empty, "features.sqlite")]),
     ):
         runs = [Experiment(data, "dinov2") for _ in range(2)]
         times = [f"{seconds(run.score):.1f} s" for run in runs]
@@ -61,7 +61,7 @@ def check() -> None:
     os.environ.setdefault("HF_HUB_DISABLE_TELEMETRY", "1")
     from transformers import Dinov2Config, Dinov2Model
 
-    path = weights.verified()
+    path = dinov2.MODEL.verified() / dinov2.WEIGHTS.path
     config = Dinov2Config(hidden_size=384, num_attention_heads=6, image_size=518)
     model = Dinov2Model.from_pretrained(path.parent, config=config).eval()
     header("Side", "Least cosine, float32", "Mean (least), 8 bits", "Ours", "transformers", "Ratio")
@@ -73,7 +73,10 @@ def check() -> None:
 def compare(model: Any, side: int) -> bool:
     rows = load_dataset("cifar10").X_test[:IMAGES].reshape(-1, 32, 32, 3)
     images = [np.asarray(Image.fromarray(image).resize((side, side))) for image in rows]
-    path, expected = weights.verified(), theirs(model, images, BATCHES[0])
+    path, expected = (
+        dinov2.MODEL.verified() / dinov2.WEIGHTS.path,
+        theirs(model, images, BATCHES[0]),
+    )
     network = Network(path, side)
     exact = np.sum(ours(Network(path, side, rounded=False), images) * expected, axis=1)
     rounded = np.sum(ours(network, images) * expected, axis=1)
@@ -96,7 +99,7 @@ def ours(network: Network, images: list[np.ndarray]) -> np.ndarray:
     def work(some: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [network(image) for image in some]
 
-    return np.vstack(list(in_tasks("dinov2", work, images, dinov2.IMAGES_PER_TASK, "Computing")))
+    return np.vstack(list(in_tasks("dinov2", work, images, dinov2.Dinov2.per_task, "Computing")))
 
 
 def theirs(model: Any, images: list[np.ndarray], batch: int) -> np.ndarray:

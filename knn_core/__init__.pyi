@@ -5,9 +5,9 @@ from .data.own.image_folders import read_images as read_images
 from .data.own.table_file import read_table as read_table
 from .errors import InputError as InputError
 from .experiment import Experiment as Experiment
-from .features.kinds import Features as Features
-from .knn.models import KNearestNeighbor as KNearestNeighbor
-from .knn.models import KNearestNeighborRegressor as KNearestNeighborRegressor
+from .features.extractors import Features as Features
+from .models import KNearestNeighbor as KNearestNeighbor
+from .models import KNearestNeighborRegressor as KNearestNeighborRegressor
 from .scores import accuracy_by_k as accuracy_by_k
 from .scores import cross_validate as cross_validate
 from .scores import error_by_k as error_by_k

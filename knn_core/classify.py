@@ -6,23 +6,21 @@ from functools import lru_cache
 from typing import NamedTuple
 
 import numpy as np
-from PIL import Image
 
+from knn_core import kinds
 from knn_core.data import photos
 from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source
 from knn_core.data.paper import Look, look_of
-from knn_core.data.pictures import open_picture
 from knn_core.digit.prepare import prepare_picture
 from knn_core.errors import InputError, check_k
-from knn_core.experiment import Experiment
-from knn_core.features import kinds
-from knn_core.features.kinds import Features
-from knn_core.knn import votes
-from knn_core.knn.neighbours import Neighbours
+from knn_core.experiment import Experiment, kept
+from knn_core.features.extractors import Features
+from knn_core.kinds.images import open_query
+from knn_core.knn import algorithm, votes
+from knn_core.knn.algorithm import Neighbours
 from knn_core.search.index import Index
 
-LONGEST_SIDE = 640  # a larger picture is shrunk to this first
 REACH = 0.99  # the share of real images that have a training image within the usual reach
 REACH_ROWS = 1000  # test rows are enough to measure it
 
@@ -78,7 +76,7 @@ def classify_digit(
     run = Experiment(data, features, metric, weights)
     if features is None:
         run = replace(run, features=Features(usual_features(data)))
-    return classify_picture(source, _kept(run), k, prepare=prepare)
+    return classify_picture(source, _first_equal(run), k, prepare=prepare)
 
 
 def classify_picture(
@@ -99,46 +97,39 @@ def classify_picture(
     if added:
         table = _with_added(table, run, row, added)
         y = np.append(y, [one.label for one in added])
-    [label], [tied] = votes.vote(table, y, run.weights)
     [tally] = votes.tally(table, y, run.weights, len(data.class_names))
+    label, tied = algorithm.winner(tally), votes.is_tied(tally)
     [distances], [indices] = table
     return DigitResult(int(label), bool(tied), tally, distances, indices, y[indices], row, steps)
 
 
-def open_query(source: Source, data: Dataset) -> Image.Image:
-    """The picture, small enough to work on and on the dataset's scale of brightness."""
-    return open_picture(source, LONGEST_SIDE, data.records.white if data.records else None)
-
-
 def usual_features(data: Dataset) -> str:
-    return "strokes" if data.digit_style else kinds.usual(data)
+    return "strokes" if data.digit_style else kinds.of(data).usual_features
 
 
+@kept("features", "metric")
 def usual_reach(run: Experiment) -> float:
     """How near to a training image nearly all real test images are. Farther is something else."""
-
-    def measure() -> float:
-        rows, pictures = run.data.X_test, photos.copies_of(run.data, test=True)
-        nearest = run.search(rows[:REACH_ROWS], 1, pictures[:REACH_ROWS]).distances
-        return float(np.quantile(nearest, REACH, method="higher")) if len(rows) else np.inf
-
-    return run.memo.get(("reach", run.key[:3]), measure)
+    rows, pictures = run.data.X_test, photos.copies_of(run.data, test=True)
+    nearest = run.search(rows[:REACH_ROWS], 1, pictures[:REACH_ROWS]).distances
+    return float(np.quantile(nearest, REACH, method="higher")) if len(rows) else np.inf
 
 
 @lru_cache(maxsize=4)
-def _kept(run: Experiment) -> Experiment:
+def _first_equal(run: Experiment) -> Experiment:
     """The first experiment that was equal to this one, with the features that it has computed."""
     return run
 
 
+@kept()
 def _look(run: Experiment) -> Look:
     """How the experiment's images look, which a picture must be made to match."""
     data = run.data
     if data.image_shape is None:
-        raise InputError(f"{data.name} is a table, so it has no images to compare a picture with.")
+        raise InputError(f"{data.name} has no images to compare a picture with.")
     if data.is_regression:
         raise InputError(f"{data.name} has amounts, not classes. Use `Experiment.predict` on it.")
-    return run.memo.get(("look", run.key[0]), lambda: look_of(data))
+    return look_of(data)
 
 
 def _with_added(

@@ -1,24 +1,29 @@
 """The one pipeline: dataset -> subsample -> features -> neighbour table -> votes."""
 
-from collections.abc import Hashable, Iterable, Sequence
+from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import wraps
+from typing import TYPE_CHECKING, Any, Concatenate, NamedTuple
 
 import numpy as np
 
+from knn_core import budget, kinds
 from knn_core.data import photos
 from knn_core.data.dataset import Dataset, Rows
+from knn_core.data.records import Queries
 from knn_core.errors import InputError, check_choice, check_k
-from knn_core.features import kinds
-from knn_core.features.kinds import Features, Transform, in_blocks
+from knn_core.features.extractors import Features, extract
+from knn_core.features.transform import Transform
 from knn_core.knn import evaluation, votes
+from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
-from knn_core.knn.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
-from knn_core.knn.neighbours import Neighbours, without_self
 from knn_core.memo import KeepEverything, Memo
+from knn_core.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
 
 if TYPE_CHECKING:
     import pandas as pd
+
+    from knn_core.predictions import Predictions
 
 TABLE_DEPTHS = (10, 100, 500)  # a table is searched this deep, so that the next k needs no search
 
@@ -26,6 +31,24 @@ TABLE_DEPTHS = (10, 100, 500)  # a table is searched this deep, so that the next
 class Fitted(NamedTuple):
     transform: Transform
     X_train: np.ndarray  # as features
+
+
+type Step[**P, Result] = Callable[Concatenate[Experiment, P], Result]
+
+
+def kept[**P, Result](*settings: str) -> Callable[[Step[P, Result]], Step[P, Result]]:
+    """Compute a step once for all experiments that have the same rows and these same settings."""
+
+    def decorate(step: Step[P, Result]) -> Step[P, Result]:
+        @wraps(step)
+        def once(run: Experiment, /, *args: P.args, **named: P.kwargs) -> Result:
+            depends_on = [run.identity, *(getattr(run, name) for name in settings)]
+            key = step, *depends_on, *args, *named.items()
+            return run.memo.get(key, lambda: step(run, *args, **named))
+
+        return once
+
+    return decorate
 
 
 @dataclass(frozen=True, eq=False, init=False)
@@ -75,9 +98,14 @@ class Experiment:
                 f"An experiment needs a Dataset, not a {type(source).__name__}. "
                 "Make one with load_dataset, read_table or read_images."
             )
+        kind = kinds.of(source)
         if not isinstance(features, Features):
-            features = Features(kinds.usual(source) if features is None else features)
-        features.check(source)
+            features = Features(kind.usual_features if features is None else features)
+        if features.name not in kind.features:
+            raise InputError(
+                f"The {features.name} features do not apply to {source.name}. "
+                f"Choose one of: {', '.join(kind.features)}."
+            )
         check_choice("metric", metric, METRICS)
         check_choice("weights", weights, votes.WEIGHTS)
         # It is frozen, so its fields cannot be assigned in the usual way.
@@ -87,13 +115,14 @@ class Experiment:
     # What it is.
 
     @property
-    def key(self) -> tuple[Hashable, Features, str, str]:
-        """Its description in small values. Each step depends on the first few of them.
+    def identity(self) -> Hashable:
+        """Stands for the rows in use, without holding or drawing them."""
+        return self.source.identity_of(self.rows) if self.rows else self.source.identity
 
-        The rows depend on key[0], their features on key[:2], and their neighbours on key[:3].
-        """
-        rows = self.source.identity_of(self.rows) if self.rows else self.source.identity
-        return rows, self.features, self.metric, self.weights
+    @property
+    def key(self) -> Hashable:
+        """Its whole description, in small values."""
+        return self.identity, self.features, self.metric, self.weights
 
     def __eq__(self, other: object) -> bool:
         return isinstance(other, Experiment) and self.key == other.key
@@ -109,7 +138,7 @@ class Experiment:
 
     @property
     def rows_caption(self) -> str:
-        (n_train, n_test, seed), name = self.sizes, self.source.title or self.source.name
+        (n_train, n_test, seed), name = self.sizes, self.source.shown_name
         drawn = "first rows" if seed is None else f"seed {seed}"
         return f"{name} · {n_train:,} training / {n_test:,} test, {drawn}"
 
@@ -121,89 +150,78 @@ class Experiment:
     @property
     def learns(self) -> bool:
         """Whether features, gaps or categories must be fitted anew in each fold."""
-        return self.features.learns or self.source.encoding is not None
+        return self.features.extractor.learns or self.source.encoding is not None
 
     # Its steps, in order.
 
     @property
     def data(self) -> Dataset:
         """The rows in use."""
-        source, rows = self.source, self.rows
-        if rows is None:
-            return source
-        return self.memo.get(("rows", self.key[0]), lambda: source.subsample(*rows))
+        return self.source if self.identity == self.source.identity else self._subsample()
 
+    @kept()
+    def _subsample(self) -> Dataset:
+        return self.source.subsample(*self.sizes)
+
+    @kept("features")
     def fitted(self) -> Fitted:
         """The features, fitted to the training rows."""
+        data = self.data
+        transform = self.features.fit(data)
+        return Fitted(transform, extract(transform, data.X_train, photos.copies_of(data)))
 
-        def fit() -> Fitted:
-            data = self.data
-            transform = self.features.fit(data)
-            X_train = in_blocks(transform, data.X_train, photos.copies_of(data))
-            return Fitted(transform, X_train)
-
-        return self.memo.get(("features", self.key[:2]), fit)
-
+    @kept("features")
     def test_features(self) -> np.ndarray:
-        def compute() -> np.ndarray:
-            transform = self.fitted().transform
-            pictures = photos.copies_of(self.data, test=True)
-            return in_blocks(transform, self.data.X_test, pictures)
+        """The test rows, transformed as the training rows were."""
+        data = self.data
+        return extract(self.fitted().transform, data.X_test, photos.copies_of(data, test=True))
 
-        return self.memo.get(("test features", self.key[:2]), compute)
-
+    @kept("features", "metric", "weights")
     def model(self) -> NeighborModel:
         """The classifier or the regressor, trained on the features."""
-
-        def train() -> NeighborModel:
-            X, y = self.fitted().X_train, self.data.y_train
-            if self.source.is_regression:
-                return KNearestNeighborRegressor(self.metric, self.weights).train(X, y)
-            return KNearestNeighbor(self.metric, self.weights).train(X, y)
-
-        return self.memo.get(("model", self.key), train)
+        X, y = self.fitted().X_train, self.data.y_train
+        if self.source.is_regression:
+            return KNearestNeighborRegressor(self.metric, self.weights).train(X, y)
+        return KNearestNeighbor(self.metric, self.weights).train(X, y)
 
     def search(self, rows: np.ndarray, k: int, pictures: Sequence[bytes] = ()) -> Neighbours:
         """The neighbour table of new rows, given as raw values like `data.X_test`.
 
         For photos, `pictures` holds each one's `photos.sharp_copy`.
         """
-        model = self.model()
-        queries = in_blocks(self.fitted().transform, rows, pictures)
-        return model.kneighbors(queries, k)
+        return self.model().kneighbors(extract(self.fitted().transform, rows, pictures), k)
 
     def neighbours(self, k: int, training: bool = False) -> Neighbours:
         """The neighbour table of the test rows, or of the training rows, which find themselves."""
-        depth = _depth(k, self.sizes.n_train)
+        return self._neighbours(_depth(k, self.sizes.n_train), training).first(k)
 
-        def search() -> Neighbours:
-            queries = self.fitted().X_train if training else self.test_features()
-            return self.model().kneighbors(queries, depth)
+    @kept("features", "metric")
+    def _neighbours(self, k: int, training: bool) -> Neighbours:
+        queries = self.fitted().X_train if training else self.test_features()
+        return self.model().kneighbors(queries, k)
 
-        return self.memo.get(("table", self.key[:3], depth, training), search).first(k)
-
-    def others(self, numbers: np.ndarray, k: int) -> Neighbours:
+    def others(self, rows: np.ndarray | slice, k: int) -> Neighbours:
         """The neighbour table of some training rows, each without itself."""
-        queries = self.fitted().X_train[numbers]
-        table = self.model().kneighbors(queries, k + 1)
-        return without_self(table, numbers)
+        table = self.model().kneighbors(self.fitted().X_train[rows], k + 1)
+        with budget.reserve(2 * table.indices.nbytes):
+            return evaluation.without_self(table, np.arange(self.sizes.n_train)[rows])
 
     def held_out(self, k: int, folds: int) -> Neighbours:
         """Each training row's neighbours outside its own fold."""
         depth = _depth(k, evaluation.largest_k(self.sizes.n_train, folds))
-        key = "folds", self.key[:3], depth, folds
-        return self.memo.get(key, lambda: self._search_folds(depth, folds)).first(k)
+        return self._held_out(depth, folds).first(k)
 
-    def _search_folds(self, k: int, folds: int) -> Neighbours:
-        data, features, everyone = self.data, self.features, np.arange(self.sizes.n_train)
+    @kept("features", "metric")
+    def _held_out(self, k: int, folds: int) -> Neighbours:
+        data, features, n_train = self.data, self.features, self.sizes.n_train
         if not self.learns:  # they are the same in every fold, so compute them once
-            if folds == len(everyone):
-                return self.others(everyone, k)
-            X = self.fitted().X_train
-            data, features = replace(data, X_train=X), Features()
-        table = Neighbours(np.empty((len(everyone), k)), np.empty((len(everyone), k), np.intp))
+            if folds == n_train:
+                return self.others(slice(None), k)
+            data, features = replace(data, X_train=self.fitted().X_train), Features()
+        with budget.reserve(16 * n_train * k):
+            table = Neighbours(np.full((n_train, k), np.inf), np.full((n_train, k), -1, np.intp))
         for held in evaluation.fold_rows(data, folds):
-            rest = np.delete(everyone, held)
+            rest = np.delete(np.arange(n_train), held)
             fold = Experiment(data.hold_out(rest, held), features, self.metric)
             distances, indices = fold.neighbours(k)
             table.distances[held], table.indices[held] = distances, rest[indices]
@@ -249,6 +267,8 @@ class Experiment:
         table = self.held_out(columns.max() + 1, folds)
         return evaluation.fold_scores(self.data, table, folds, self.weights, measure)[columns]
 
+    # New rows.
+
     def predict(
         self,
         source: Any = None,
@@ -276,10 +296,36 @@ class Experiment:
         >>> Experiment(data).predict(data.X_test[:2]).columns[-2:].tolist()
         ['prediction', 'vote share']
         """
-        from knn_core import predictions
+        from knn_core.predictions import as_returned
 
-        run = predictions.with_all_rows(self) if all_rows else self
-        return predictions.predict(run, source, k, threshold, neighbours)
+        run = self.with_all_rows() if all_rows else self
+        found = run.search_new(run.read_queries(source), k)
+        return as_returned(found.frame(threshold, neighbours), source)
+
+    def read_queries(self, source: Any = None) -> Queries:
+        """The rows that `predict` is given or, without any, those that came without a label."""
+        data = self.source
+        if source is not None:
+            return kinds.of(data).read_queries(source)
+        if data.unlabelled is None:
+            raise InputError(f"{data.name} has no unlabelled rows. Give the rows to predict.")
+        return data.unlabelled
+
+    def search_new(self, queries: Queries, k: int) -> Predictions:
+        """Those rows' neighbours."""
+        from knn_core.predictions import Predictions
+
+        X = kinds.of(self.data).encode(queries)
+        table = self.search(X, k, queries.records.pictures)
+        return Predictions(self.data, self.weights, queries.records, X, table)
+
+    def with_all_rows(self) -> Experiment:
+        """The same experiment, but it searches its test rows too."""
+        return replace(self, source=self._all_labelled(), rows=None)
+
+    @kept()
+    def _all_labelled(self) -> Dataset:
+        return self.data.all_for_training()
 
 
 def _depth(k: int, n_train: int) -> int:

@@ -1,13 +1,11 @@
 """Where an experiment keeps the steps that it has computed."""
 
 from collections.abc import Callable, Hashable
-from typing import Any, Protocol, TypeVar
-
-Result = TypeVar("Result")
+from typing import Any, Protocol
 
 
 class Memo(Hashable, Protocol):
-    def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def get[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         """What is kept under the key or, the first time, the result of `work`."""
 
 
@@ -17,7 +15,7 @@ class KeepEverything:
     def __init__(self) -> None:
         self._results: dict[Hashable, Any] = {}
 
-    def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def get[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         if key not in self._results:
             self._results[key] = work()
         return self._results[key]

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
 from knn_core.experiment import Experiment
-from knn_core.features.kinds import Features
+from knn_core.features.extractors import Features
 
 
 def accuracy_by_k(

@@ -9,8 +9,9 @@ from sklearn.utils.multiclass import check_classification_targets
 from sklearn.utils.validation import check_is_fitted, validate_data
 
 from knn_core.errors import InputError, check_choice, check_count
-from knn_core.knn import votes
-from knn_core.knn.neighbours import Neighbours, without_self
+from knn_core.knn import algorithm, votes
+from knn_core.knn.algorithm import Neighbours
+from knn_core.knn.evaluation import without_self
 from knn_core.search.index import Index
 
 METRICS = {
@@ -86,13 +87,13 @@ class KNeighborsClassifier(ClassifierMixin, _KNeighbors):
 
     def predict(self, X: ArrayLike | None) -> np.ndarray:
         """Each row's label. With None, each training row's, by the other rows."""
-        winners = votes.vote(self.kneighbors(X), self._codes, self.weights).winner
+        winners = votes.at_last(algorithm.winner, self.kneighbors(X), self._codes, self.weights)
         return self.classes_[winners]
 
     def predict_proba(self, X: ArrayLike | None) -> np.ndarray:
         """Each class's share of the votes, in the order of `classes_`."""
         counts = votes.tally(self.kneighbors(X), self._codes, self.weights, len(self.classes_))
-        return counts / counts.sum(axis=1, keepdims=True)
+        return votes.shares(counts)
 
 
 class KNeighborsRegressor(RegressorMixin, _KNeighbors):
@@ -119,9 +120,9 @@ class KNeighborsRegressor(RegressorMixin, _KNeighbors):
     def predict(self, X: ArrayLike | None) -> np.ndarray:
         """Each row's amount. With None, each training row's, by the other rows."""
         table: Neighbours = self.kneighbors(X)
-        if self._values.ndim == 1:
-            return votes.mean(table, self._values, self.weights)
-        return np.column_stack([votes.mean(table, y, self.weights) for y in self._values.T])
+        columns = self._values.reshape(len(self._values), -1).T
+        means = np.column_stack([algorithm.means(table, y, self.weights)[:, -1] for y in columns])
+        return means[:, 0] if self._values.ndim == 1 else means
 
     def __sklearn_tags__(self) -> Any:
         tags = super().__sklearn_tags__()

@@ -3,13 +3,11 @@
 from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
+from contextvars import copy_context
 from functools import cache
-from typing import TypeVar
 
 from knn_core.progress import report
 
-Item = TypeVar("Item")
-Result = TypeVar("Result")
 MOST_THREADS = 8  # each holds a task's memory
 
 
@@ -29,7 +27,7 @@ def in_tasks[Item, Result](
     tasks: deque[Future[Result]] = deque()
     for start in range(0, len(items), per_task):
         report(doing, max(0, start - len(tasks) * per_task) / len(items))
-        tasks.append(pool.submit(work, items[start : start + per_task]))
+        tasks.append(pool.submit(copy_context().run, work, items[start : start + per_task]))
         if len(tasks) > threads:
             yield tasks.popleft().result()
     for task in tasks:

@@ -3,21 +3,27 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 
+from knn_core import kinds
 from knn_core.data import catalog, download
 from knn_core.errors import InputError
-from knn_core.features import dinov2, kinds
-from knn_core.pretrained import store, weights
+from knn_core.features.extractors import MODELS
+from knn_core.pretrained import feature_store
+from knn_core.pretrained.model_files import ModelFiles
 from knn_core.progress import watched_by
+
+NAMES = [*catalog.DATASETS, *MODELS]
 
 
 def fetch_all(names: list[str], rows_to_compute: str | None) -> None:
-    datasets = [name for name in names if name != "dinov2"]
+    """With `rows_to_compute`, each dataset also gets the features of the models that suit it."""
+    datasets = [name for name in names if name not in MODELS]
     if rows_to_compute and not datasets:
         raise InputError("Name a dataset, as in: knn-dashboard fetch cifar10 dinov2 --compute")
-    for name in datasets:
-        fetch(name)
-    if "dinov2" in names or rows_to_compute:
-        fetch_model()
+    for name in names:
+        if name in MODELS:
+            fetch_model(MODELS[name].model)
+        else:
+            fetch(name)
     if rows_to_compute:
         for name in datasets:
             compute(name, all_rows=rows_to_compute == "all")
@@ -35,32 +41,34 @@ def fetch(name: str) -> None:
     print(f"{name} is ready: {len(data.X_train):,} training and {len(data.X_test):,} test rows.")
 
 
-def fetch_model() -> None:
-    if not weights.is_ready():
-        print(f"Downloading dinov2 ({weights.SIZE / 1e6:.0f} MB)", flush=True)
+def fetch_model(model: ModelFiles) -> None:
+    if not model.is_ready():
+        print(f"Downloading {model.name} ({model.megabytes})", flush=True)
         with _bar():
-            weights.fetch()
-    print(f"dinov2 is ready in {weights.require().parent}")
+            model.fetch()
+    print(f"{model.name} is ready in {model.require()}")
 
 
 def compute(name: str, all_rows: bool) -> None:
-    data, first_sizes = catalog.load_dataset(name), catalog.SOURCES[name].first_sizes
-    if "dinov2" not in kinds.offered(data):
-        print(f"{name} has no images, so it has no dinov2 features.")
-        return
+    data, first_sizes = catalog.load_dataset(name), catalog.DATASETS[name].first_sizes
     if first_sizes and not all_rows:
-        n_train, n_test = first_sizes
-        data = data.take(slice(n_train), slice(n_test))
-    if missing := dinov2.count_missing(data):
-        print(f"Computing the features of {missing:,} images of {name}", flush=True)
-        with _bar():
-            dinov2.compute_ahead(data)
-    if not dinov2.is_on_disk(data):
-        raise InputError(
-            f"Cannot save features in `{store.paths()[0].parent}`. "
-            "Set KNN_DATA_DIR to a folder with free space that you may write to."
-        )
-    print(f"{name} has dinov2 features for {len(data.X_train):,}/{len(data.X_test):,} rows.")
+        data = data.subsample(*first_sizes)
+    suited = [MODELS[features](data) for features in kinds.of(data).features if features in MODELS]
+    if not suited:
+        print(f"No pretrained model applies to {name}.")
+    for embedding in suited:
+        model, sizes = embedding.model, f"{len(data.X_train):,}/{len(data.X_test):,}"
+        fetch_model(model)
+        if missing := embedding.count_missing():
+            print(f"Computing the features of {missing:,} {embedding.noun} of {name}", flush=True)
+            with _bar():
+                embedding.compute_ahead()
+        if not embedding.is_on_disk():
+            raise InputError(
+                f"Cannot save features in `{feature_store.paths(model)[0].parent}`. "
+                "Set KNN_DATA_DIR to a folder with free space that you may write to."
+            )
+        print(f"{name} has {model.name} features for {sizes} rows.")
 
 
 @contextmanager

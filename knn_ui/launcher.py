@@ -6,10 +6,9 @@ import sys
 from pathlib import Path
 
 from knn_core import __version__
-from knn_core.data import catalog
 from knn_core.errors import InputError
 from knn_ui import APP
-from knn_ui.fetching import fetch_all
+from knn_ui.fetching import NAMES, fetch_all
 
 
 def main() -> None:
@@ -22,13 +21,13 @@ def main() -> None:
     checking = commands.add_parser("check", help="check your own CS231n k_nearest_neighbor.py")
     checking.add_argument("file", type=Path)
     fetching = commands.add_parser("fetch", help="download ahead of time")
-    fetching.add_argument("names", nargs="+", choices=[*catalog.SOURCES, "dinov2"])
+    fetching.add_argument("names", nargs="+", choices=NAMES)
     fetching.add_argument(
         "--compute",
         nargs="?",
         const="first",
         choices=["first", "all"],
-        help="also compute the datasets' dinov2 features: of the rows that the dashboard starts "
+        help="also compute the datasets' pretrained features: of the rows that the pages start "
         "with, or of all",
     )
     arguments = sys.argv[1:]

@@ -4,8 +4,8 @@ from functools import partial
 
 import streamlit as st
 
+from knn_core import kinds
 from knn_core.experiment import Experiment
-from knn_core.features import kinds
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.view import View
 from knn_ui.controls import code, live, pretrained, sidebar, widgets
@@ -13,7 +13,7 @@ from knn_ui.runtime import costs, jobs, link
 from knn_ui.views import by_features, home, results
 
 run = sidebar.experiment()
-can_compare = "hog" in kinds.offered(run.source)
+can_compare = "hog" in kinds.of(run.source).features
 largest = results.largest_k(run.sizes.n_train)
 if can_compare and link.flag("by_features"):
     largest = min(largest, by_features.LARGEST_K)

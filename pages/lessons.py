@@ -5,7 +5,7 @@ from functools import partial
 import streamlit as st
 
 from knn_core.experiment import Experiment
-from knn_core.features.kinds import KINDS
+from knn_core.features.extractors import EXTRACTORS
 from knn_core.teaching.lessons import changes, curse, indexes, pixels, wines
 from knn_ui import frame
 from knn_ui.controls import datasets, live, sidebar, widgets
@@ -24,7 +24,7 @@ LESSONS = {
     "changes": "Changing all data",
     "more_data": "More data",
 }
-SCALINGS = {name: KINDS[name].title for name in ("raw", "standardised", "min-max")}
+SCALINGS = {name: EXTRACTORS[name].title for name in ("raw", "standardised", "min-max")}
 CHANGES = {name: change.title for name, change in changes.CHANGES.items()}
 NORMS = {"l2": "L2", "l1": "L1"}
 SMALL = Cost(0.15, 30 * MB)  # measured once for everybody, so it may go with the clicks

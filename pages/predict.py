@@ -1,13 +1,13 @@
 """Predict new rows: one that is typed, a table, pictures or a ZIP of them."""
 
 import json
+from dataclasses import replace
 from functools import partial
 from pathlib import Path
 from typing import Any
 
 import streamlit as st
 
-from knn_core import predictions
 from knn_core.teaching.recipes import ours
 from knn_core.teaching.recipes.view import View
 from knn_ui.controls import code, live, new_rows, pretrained, scoring, sidebar, widgets
@@ -41,7 +41,7 @@ run, caption = chosen, str(chosen)
 if everything:
     size = source.X_train.nbytes + source.X_test.nbytes
     cost, key = Cost(size / 5e8, size), ("with all rows", chosen.key)
-    run = jobs.compute(key, lambda: predictions.with_all_rows(chosen), cost, chosen.memo)
+    run = jobs.compute(key, lambda: replace(chosen, rows=None).with_all_rows(), cost, chosen.memo)
     pretrained.prepare(run)
     searched = f"{source.title or source.name} · all {run.sizes.n_train:,} labelled rows"
     caption = str(run).replace(run.rows_caption, searched)
@@ -58,8 +58,8 @@ if way == "type":
     row = new_rows.typed(source)
 
     def draw_typed() -> Scene:
-        found = predict.search(run, predictions.read_queries(row, source))
-        return predict.one(found, threshold, caption)
+        found = predict.search(run, run.read_queries(row))
+        return predict.one(run, found, threshold, caption)
 
     scene = "typed", run.key, caption, threshold, json.dumps(row)
     live.show(scene, draw_typed, costs.search(run, 1, largest), run.memo, actions=show_code(row))
@@ -70,21 +70,21 @@ if not has_rows:
     new_rows.upload_box(source, slot)
     st.stop()
 
-queries = new_rows.read(files, source, slot) if files else predictions.read_queries(None, source)
-total, step = predictions.count(queries), predict.listed(run)
+queries = new_rows.read(files, source, slot) if files else run.read_queries()
+total, step = queries.size, predict.listed(run)
 pick = link.number("pick", 0, total - 1, 0)
 first = pick - pick % step
 stretch = "new rows", run.key, tuple(file.id for file in files), first
 
 
 def draw_listed() -> Scene:
-    some = predictions.some(queries, slice(first, first + step))
+    some = queries.part(slice(first, first + step))
     found = shelf.get(stretch, lambda: predict.search(run, some))
-    return predict.many(found, first, total, pick - first, threshold, caption)
+    return predict.many(run, found, first, total, pick - first, threshold, caption)
 
 
 def columns() -> dict[str, Any]:
-    return predict.columns(predictions.search(run, queries, k), threshold)
+    return predict.columns(run.search_new(queries, k), threshold)
 
 
 with tools:

@@ -32,7 +32,7 @@ else:
         stop = st.button("Stop", icon=":material/stop:")
     waiting = st.empty()
     width = jobs.compute(
-        ("width", run.key[:2]),
+        ("width", run.key),
         lambda: run.fitted().X_train.shape[1],
         cost,
         run.memo,

@@ -7,7 +7,8 @@ import pytest
 
 from knn_core import load_dataset
 from knn_core.data.catalog import missing_files
-from knn_core.pretrained import weights
+from knn_core.features import dinov2
+from knn_core.pretrained import model_files
 
 
 @pytest.fixture(scope="session")
@@ -38,7 +39,7 @@ def shared():
 @pytest.fixture(scope="session", autouse=True)
 def _hidden_model(tmp_path_factory):
     """Only tests that ask for the pretrained model find it: it is slow, and writes a cache."""
-    path = weights.find()
+    path = dinov2.MODEL.find()
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNN_MODEL_DIR", str(tmp_path_factory.mktemp("no-model")))
         yield path
@@ -47,9 +48,9 @@ def _hidden_model(tmp_path_factory):
 @pytest.fixture(scope="session")
 def model_folder(_hidden_model):
     """The folder that holds DINOv2, for KNN_MODEL_DIR. Without the model, the test skips."""
-    if not _hidden_model or not weights.can_run():
+    if not _hidden_model or not model_files.can_run():
         pytest.skip("The DINOv2 model is not here: run `knn-dashboard fetch dinov2`")
-    return _hidden_model.parent
+    return _hidden_model
 
 
 @pytest.fixture(scope="session")

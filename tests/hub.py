@@ -6,9 +6,9 @@ import time
 from contextlib import contextmanager, suppress
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
 
-from knn_core.pretrained import weights
+from knn_core.features.dinov2 import MODEL, WEIGHTS
 
-PATH = f"/{weights.REPOSITORY}/resolve/{weights.REVISION}/{weights.FILE}"
+PATH = f"/{MODEL.repository}/resolve/{MODEL.revision}/{WEIGHTS.path}"
 PIECES = 10
 
 
@@ -21,7 +21,7 @@ def hub(content, status=200, seconds=0):
             server.asked.append((self.command, self.path))
             self.send_response(status if self.path == PATH else 404)
             self.send_header("Content-Length", str(len(content)))
-            self.send_header("X-Repo-Commit", weights.REVISION)
+            self.send_header("X-Repo-Commit", MODEL.revision)
             self.send_header("ETag", hashlib.sha256(content).hexdigest())
             self.end_headers()
 

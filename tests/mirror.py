@@ -83,5 +83,5 @@ def mirrored(source, urls):
 if __name__ == "__main__":
     with mirror() as address:
         urls = [f"{address}/{sys.argv.pop(1)}"]
-        catalog.SOURCES.update({name: mirrored(s, urls) for name, s in catalog.SOURCES.items()})
+        catalog.DATASETS.update({name: mirrored(s, urls) for name, s in catalog.DATASETS.items()})
         launcher.main()

@@ -138,8 +138,8 @@ def mirrors(monkeypatch):
     with mirror() as address:
 
         def use(*paths, timeout=0.3):
-            source = mirrored(catalog.SOURCES["cifar10"], [f"{address}/{path}" for path in paths])
-            monkeypatch.setitem(catalog.SOURCES, "cifar10", source)
+            source = mirrored(catalog.DATASETS["cifar10"], [f"{address}/{path}" for path in paths])
+            monkeypatch.setitem(catalog.DATASETS, "cifar10", source)
             monkeypatch.setattr(download, "TIMEOUT_SECONDS", timeout)
             monkeypatch.setattr(download, "PAUSE_SECONDS", 0)
 

@@ -17,9 +17,10 @@ import pytest
 from knn_core import Experiment, InputError, load_dataset, read_images
 from knn_core.data import catalog
 from knn_core.data.own.image_folders import read_pictures
-from knn_core.features import dinov2
-from knn_core.pretrained import store, weights
+from knn_core.features.dinov2 import MODEL, WEIGHTS, Dinov2
+from knn_core.pretrained import feature_store as store
 from knn_core.pretrained.network import Network, as_int8
+from knn_core.progress import watched_by
 from knn_ui import launcher
 from tests.hub import hub
 
@@ -70,7 +71,7 @@ def test_the_network_agrees_with_transformers(model_folder):
     disc = (x - 50) ** 2 + (y - 80) ** 2 < 900
     picture, path = (
         np.dstack([x, y * x // 80, 255 * disc]).astype(np.uint8),
-        model_folder / weights.FILE,
+        model_folder / WEIGHTS.path,
     )
     exact = Network(path, 140, rounded=False)(picture)
     assert np.allclose(exact[::32], REFERENCE, atol=2e-4)
@@ -105,7 +106,7 @@ def test_photos_reach_the_model_sharp_and_never_the_disk(shared, seen, folders):
 def test_an_image_has_the_same_features_in_any_batch_and_from_disk(seen):
     data = digits()
     together = features(data)
-    alone = dinov2.Embedding(replace(data, title=""))
+    alone = Dinov2(replace(data, is_private=True))
     assert np.array_equal(together[:8], [alone(row[None])[0] for row in data.X_train])
     assert np.array_equal(together, features(data)) and len(seen) == 10 + 8
     assert np.allclose(np.linalg.norm(together, axis=1), 1, atol=1e-3)
@@ -118,28 +119,29 @@ def test_no_image_is_computed_twice_and_no_query_is_saved(seen):
     run.score(3), run.cross_validate([1], folds=3)
     run.search(np.full((1, 64), 7, np.uint8), 1)
     assert len(seen) == 14 + 1
-    with closing(sqlite3.connect(store.paths()[0])) as database:
+    with closing(sqlite3.connect(store.paths(MODEL)[0])) as database:
         assert database.execute("SELECT COUNT(*) FROM features").fetchone() == (14,)
 
 
-@pytest.mark.parametrize("title", ["Optdigits", ""])
-def test_stopped_work_resumes(seen, title):
-    def stop(done):
+@pytest.mark.parametrize("is_private", [False, True])
+def test_stopped_work_resumes(seen, is_private):
+    def stop(doing, done):
         if done > 0.1:
             raise TimeoutError
 
-    data = replace(digits(60, 1), title=title)
-    with pytest.raises(TimeoutError):
-        dinov2.compute_ahead(data, stop)
-    assert 0 < dinov2.count_missing(data) < 61
+    data = replace(digits(60, 1), is_private=is_private)
+    with pytest.raises(TimeoutError), watched_by(stop):
+        Dinov2(data).compute_ahead()
+    assert 0 < Dinov2(data).count_missing() < 61
     shares = []
-    dinov2.compute_ahead(data, shares.append)
-    assert dinov2.count_missing(data) == 0 and shares == sorted(shares)
+    with watched_by(lambda doing, done: shares.append(done)):
+        Dinov2(data).compute_ahead()
+    assert Dinov2(data).count_missing() == 0 and shares == sorted(shares)
 
 
 @pytest.mark.parametrize("damage", ["header", "cut", "a value", "the table's name"])
 def test_a_damaged_cache_is_rebuilt(seen, damage):
-    right, path = features(digits(4, 1)), store.paths()[0]
+    right, path = features(digits(4, 1)), store.paths(MODEL)[0]
     content, value = path.read_bytes(), right[0].astype(np.float16).tobytes()
     damaged = {
         "header": b"?" * 50 + content[50:],
@@ -149,49 +151,56 @@ def test_a_damaged_cache_is_rebuilt(seen, damage):
     }
     path.write_bytes(damaged[damage])
     assert np.array_equal(features(digits(4, 1)), right) and len(seen) > 5
-    assert len(store._read(path, list(dinov2.Embedding(digits(4, 1)).public))) == 5
+    assert Dinov2(digits(4, 1)).is_on_disk() and not store.paths(MODEL)[1].exists()
 
 
 def test_a_data_folder_that_cannot_be_written_to_gives_way(seen, folders):
     (folders / "data").touch()  # even root can put nothing inside a file
     features(digits(2, 1))
-    assert dinov2.is_on_disk(digits(2, 1)) and store.paths()[1].exists()
+    assert Dinov2(digits(2, 1)).is_on_disk() and store.paths(MODEL)[1].exists()
 
 
 def test_the_cache_outlives_writers_that_are_killed(folders):
     writer = (
-        "import os, itertools; from knn_core.pretrained import store\n"
-        "store.weights.cache_folders = lambda: [store.weights.data_dir()]\n"
+        "import os, itertools; from knn_core.pretrained import feature_store as store\n"
+        "from knn_core.features.dinov2 import MODEL\n"
+        "store.model_files.cache_folders = lambda: [store.model_files.data_dir()]\n"
         "for n in itertools.count():\n"
-        "    assert store.save({(key := os.urandom(16)): key * 48}); print(key.hex(), flush=True)"
+        "    assert store.save(MODEL, {(key := os.urandom(16)): key * 48})\n"
+        "    print(key.hex(), flush=True)"
     )
     start = partial(subprocess.Popen, [sys.executable, "-c", writer], stdout=subprocess.PIPE)
     with start() as first, start() as second:
         lines = [process.stdout.readline() for _ in range(50) for process in (first, second)]
         first.kill(), second.kill()
     keys = [bytes.fromhex(line.decode()) for line in lines]
-    assert store.load(keys) == {key: key * 48 for key in keys}
+    assert store.load(MODEL, keys) == {key: key * 48 for key in keys}
 
 
 def test_fetch_computes_ahead(seen, monkeypatch, capsys):
-    small = replace(catalog.SOURCES["optdigits"], first_sizes=(5, 2))
-    monkeypatch.setitem(catalog.SOURCES, "optdigits", small)
+    small = replace(catalog.DATASETS["optdigits"], first_sizes=(5, 2))
+    monkeypatch.setitem(catalog.DATASETS, "optdigits", small)
     monkeypatch.setattr(sys, "argv", ["", "fetch", "optdigits", "wine", "dinov2", "--compute"])
     launcher.main()
     assert "features for 5/2 rows" in capsys.readouterr().out
-    assert dinov2.is_on_disk(digits(5, 2)) and len(seen) == 7
+    assert Dinov2(digits(5, 2)).is_on_disk() and len(seen) == 7
 
 
 CONTENT = b"weights" * 1000
+SMALL = replace(
+    MODEL, files=(WEIGHTS._replace(size=len(CONTENT), sha256=hashlib.sha256(CONTENT).hexdigest()),)
+)
+
+
+def test_features_are_stored_under_the_name_that_version_2_gave_them(folders):
+    assert store.paths(MODEL)[0] == folders / "data/features/dinov2-ae1e99fcefd5-1.sqlite"
 
 
 @pytest.fixture
 def served(folders, monkeypatch):
-    """Makes CONTENT the model, and points the hub's client at a loopback server."""
+    """Points the hub's client at a loopback server."""
     import huggingface_hub
 
-    monkeypatch.setattr(weights, "SIZE", len(CONTENT))
-    monkeypatch.setattr(weights, "SHA256", hashlib.sha256(CONTENT).hexdigest())
     calls = {name: getattr(huggingface_hub, name) for name in ("hf_hub_url", "hf_hub_download")}
 
     @contextmanager
@@ -210,15 +219,16 @@ def test_the_model_is_downloaded_only_on_request_and_only_once(served, folders):
             Experiment(digits(), "dinov2").score(1)
         assert not server.asked
         shares = []
-        weights.fetch(shares.append), weights.fetch()
+        with watched_by(lambda doing, done: shares.append(done)):
+            SMALL.fetch(), SMALL.fetch()
         assert [verb for verb, _ in server.asked].count("GET") == 1 and shares[-1] == 1
         assert files_in(folders) == ["data/dinov2-small/model.safetensors"]
 
-        weights.find().write_bytes(CONTENT[::-1])
+        (SMALL.find() / WEIGHTS.path).write_bytes(CONTENT[::-1])
         with pytest.raises(InputError, match="damaged"):
-            weights.verified()
-        weights.fetch()
-        assert weights.verified().read_bytes() == CONTENT
+            SMALL.verified()
+        SMALL.fetch()
+        assert (SMALL.verified() / WEIGHTS.path).read_bytes() == CONTENT
 
 
 @pytest.mark.parametrize(
@@ -226,7 +236,7 @@ def test_the_model_is_downloaded_only_on_request_and_only_once(served, folders):
 )
 def test_a_failed_download_leaves_nothing(served, folders, answer, message):
     with served(*answer), pytest.raises(InputError, match=f"{message}.*KNN_MODEL_DIR"):
-        weights.fetch()
+        SMALL.fetch()
     assert not files_in(folders)
 
 
@@ -234,13 +244,13 @@ def test_without_a_connection_it_says_so(served):
     with served(CONTENT):
         pass
     with pytest.raises(InputError, match="could not be reached"):
-        weights.fetch()
+        SMALL.fetch()
 
 
 def test_a_download_can_be_stopped(served, folders):
-    def stop(done):
+    def stop(doing, done):
         raise ZeroDivisionError
 
-    with served(CONTENT), pytest.raises(ZeroDivisionError):
-        weights.fetch(stop)
+    with served(CONTENT), pytest.raises(ZeroDivisionError), watched_by(stop):
+        SMALL.fetch()
     assert not files_in(folders)

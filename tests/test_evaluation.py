@@ -13,7 +13,7 @@ from sklearn.pipeline import make_pipeline
 
 from knn_core import Dataset, InputError, accuracy_by_k, cross_validate, error_by_k
 from knn_core.features.deskew import deskew
-from knn_core.features.kinds import Features
+from knn_core.features.extractors import Features
 from knn_core.knn import mistakes
 from knn_core.knn.evaluation import confidence_interval
 from knn_core.teaching import toy

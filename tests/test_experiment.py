@@ -22,6 +22,12 @@ def test_the_same_description_is_the_same_key_and_caption():
         in_python.metric = "l1"
 
 
+def test_equal_experiments_predict_alike_with_all_their_rows():
+    penguins = load_dataset("penguins")
+    runs = Experiment(penguins.subsample(10, 5)), Experiment(penguins, rows=Rows(10, 5))
+    assert runs[0] == runs[1] and [run.with_all_rows().sizes.n_train for run in runs] == [15, 15]
+
+
 def test_it_searches_once_and_through_the_model_that_students_read(monkeypatch):
     searches, search = [], KNearestNeighbor.kneighbors
     monkeypatch.setattr(

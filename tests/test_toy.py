@@ -12,9 +12,9 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knn_core import Experiment, InputError, accuracy_by_k, load_dataset, read_table
 from knn_core.data.dataset import Dataset
+from knn_core.knn.algorithm import nearest_in
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
-from knn_core.knn.neighbours import nearest_in
 from knn_core.teaching import bayes, regions, toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, from_table, sorted_at_once

@@ -11,9 +11,9 @@ import pytest
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_core import Dataset, Experiment, load_dataset
-from knn_core.features.kinds import KINDS, offered
-from knn_core.knn import votes
+from knn_core import Dataset, Experiment, kinds, load_dataset
+from knn_core.features.extractors import EXTRACTORS
+from knn_core.knn import evaluation, votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.mistakes import per_class
 from knn_ui.views import choose_k, explore, home, mistakes, text
@@ -57,8 +57,8 @@ def every_scene(run):
 @pytest.mark.parametrize("name", ["optdigits", "handwriting", "wine", "penguins", "cifar10"])
 def test_whatever_the_sidebar_offers_works_at_the_smallest_sizes(dataset, name):
     data, choices = dataset(name).subsample(5, 1), zip(cycle(METRICS), cycle(votes.WEIGHTS))
-    for features in offered(data):
-        if not KINDS[features].pretrained:
+    for features in kinds.of(data).features:
+        if not EXTRACTORS[features].pretrained:
             for scene in every_scene(Experiment(data, features, *next(choices))):
                 assert "5 training / 1 test" in scene.caption and scene.pack()
                 assert not re.search(r"\b(nan|inf)\b", words(scene, 5))
@@ -123,10 +123,10 @@ def test_weighted_votes_are_shares_and_distance_zero_is_explained():
 def test_per_class_scores_and_ties_for_every_k():
     data = made_up(list("abcde"), 60)
     table = Experiment(data).neighbours(8)
-    answers = votes.winners_by_k(table, data.y_train, "uniform")
+    answers = evaluation.answers(data, table, "uniform")
     scores, ties = (
         per_class(data.y_test, answers, 6),
-        votes.ties_by_k(table, data.y_train, "uniform"),
+        evaluation.ties(data, table, "uniform"),
     )
     for k in range(1, 9):
         expected = metrics.precision_recall_fscore_support(

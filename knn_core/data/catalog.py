@@ -20,7 +20,7 @@ CLOTHES = "T-shirt/top,Trouser,Pullover,Dress,Coat,Sandal,Shirt,Sneaker,Bag,Ankl
 
 
 @dataclass(frozen=True)
-class Source:
+class NamedDataset:
     title: str
     credit: str
     read: Callable[[Path], Dataset]  # given the data folder
@@ -34,8 +34,8 @@ def data_dir() -> Path:
 
 
 def missing_files(name: str) -> list[RemoteFile]:
-    check_choice("dataset", name, SOURCES)
-    return [file for file in SOURCES[name].files if not file.find(data_dir())]
+    check_choice("dataset", name, DATASETS)
+    return [file for file in DATASETS[name].files if not file.find(data_dir())]
 
 
 def fetch(name: str) -> None:
@@ -48,7 +48,7 @@ def load_dataset(name: str) -> Dataset:
 
     Parameters
     ----------
-    name : a key of `SOURCES`. "optdigits", "mnist-sample", "handwriting", "wine" and "penguins"
+    name : a key of `DATASETS`. "optdigits", "mnist-sample", "handwriting", "wine" and "penguins"
         are bundled; `knn-dashboard fetch` gets "cifar10", "mnist" and "fashion-mnist".
 
     Examples
@@ -59,15 +59,15 @@ def load_dataset(name: str) -> Dataset:
     """
     if missing := missing_files(name):
         raise InputError(
-            f"{SOURCES[name].title} is not on this computer yet. Run `knn-dashboard fetch {name}`. "
-            + download.by_hand(missing, data_dir())
+            f"{DATASETS[name].title} is not on this computer yet. "
+            f"Run `knn-dashboard fetch {name}`. " + download.by_hand(missing, data_dir())
         )
     return _read(name, data_dir())
 
 
 @cache
 def _read(name: str, folder: Path) -> Dataset:
-    return replace(SOURCES[name].read(folder), title=SOURCES[name].title)
+    return replace(DATASETS[name].read(folder), title=DATASETS[name].title, is_private=False)
 
 
 def _bundled(name: str) -> list[np.ndarray]:
@@ -112,14 +112,14 @@ def _penguins(_: Path) -> Dataset:
 
 
 def _mnist_like(name: str, class_names: list[str], folder: Path) -> Dataset:
-    paths = [file.find(folder) or folder / file.path for file in SOURCES[name].files]
+    paths = [file.find(folder) or folder / file.path for file in DATASETS[name].files]
     train, test = idx.read_pair(*paths[:2]), idx.read_pair(*paths[2:])
     digits = class_names == DIGITS
     return Dataset(name, *train, *test, class_names, (28, 28), 255, "mnist" if digits else None)
 
 
 def _cifar10(folder: Path) -> Dataset:
-    [file] = SOURCES["cifar10"].files
+    [file] = DATASETS["cifar10"].files
     return cifar.read(file.find(folder) or folder / file.path)
 
 
@@ -141,21 +141,21 @@ def _idx_files(
 
 
 MNIST_CREDIT = "Y. LeCun, C. Cortes and C. Burges, CC BY-SA 3.0"
-SOURCES = {
-    "optdigits": Source(
+DATASETS = {
+    "optdigits": NamedDataset(
         "Optdigits", "E. Alpaydin and C. Kaynak, UCI repository, CC BY 4.0", _optdigits
     ),
-    "mnist-sample": Source("MNIST sample", MNIST_CREDIT, _mnist_sample),
-    "handwriting": Source(
+    "mnist-sample": NamedDataset("MNIST sample", MNIST_CREDIT, _mnist_sample),
+    "handwriting": NamedDataset(
         "Handwriting",
         f"{MNIST_CREDIT}; E. Alpaydin and F. Alimoglu, UCI repository, CC BY 4.0",
         _handwriting,
     ),
-    "wine": Source("Wine", "S. Aeberhard and M. Forina, UCI repository, CC BY 4.0", _wine),
-    "penguins": Source(
+    "wine": NamedDataset("Wine", "S. Aeberhard and M. Forina, UCI repository, CC BY 4.0", _wine),
+    "penguins": NamedDataset(
         "Penguins", "K. Gorman, A. Horst and A. Hill, Palmer Station LTER, CC0", _penguins
     ),
-    "cifar10": Source(
+    "cifar10": NamedDataset(
         "CIFAR-10",
         "A. Krizhevsky, V. Nair and G. Hinton",
         _cifar10,
@@ -178,7 +178,7 @@ SOURCES = {
         ),
         first_sizes=(5000, 500),
     ),
-    "mnist": Source(
+    "mnist": NamedDataset(
         "MNIST",
         MNIST_CREDIT,
         partial(_mnist_like, "mnist", DIGITS),
@@ -195,7 +195,7 @@ SOURCES = {
             (4_542, "f7ae60f92e00ec6debd23a6088c31dbd2371eca3ffa0defaefb259924204aec6"),
         ),
     ),
-    "fashion-mnist": Source(
+    "fashion-mnist": NamedDataset(
         "Fashion-MNIST",
         "Zalando Research, MIT licence",
         partial(_mnist_like, "fashion-mnist", CLOTHES),

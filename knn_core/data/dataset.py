@@ -6,8 +6,9 @@ from typing import Literal, NamedTuple
 
 import numpy as np
 
+from knn_core import budget
 from knn_core.data.encoding import Encoding
-from knn_core.data.records import Queries, Records
+from knn_core.data.records import Observation, Queries, Records
 from knn_core.errors import check_count
 
 
@@ -53,7 +54,8 @@ class Dataset:
     feature_names: list[str] = field(default_factory=list)  # the columns of a plain table
     target_name: str = "class"
     notes: list[str] = field(default_factory=list)  # what was left out of a user's file, and why
-    title: str = ""  # of a named dataset, whose rows are public; a user's own has none
+    title: str = ""  # for captions, if it has a better one than its name
+    is_private: bool = True  # then nothing made from its rows is saved, or kept for others
     seed: int | None = None  # of the random draw that gave these rows, if one did
     records: Records | None = None  # the names and own values of a user's rows
     origin_train: np.ndarray = field(default_factory=_no_rows)  # each row's place in `records`
@@ -77,6 +79,24 @@ class Dataset:
     @property
     def is_regression(self) -> bool:
         return not self.class_names
+
+    @property
+    def kind(self) -> str:
+        """A key of `knn_core.kinds.KINDS`."""
+        if self.digit_style:
+            return "digits"
+        return "pictures" if self.image_shape else "table"
+
+    @property
+    def shown_name(self) -> str:
+        return self.title or self.name
+
+    @property
+    def column_names(self) -> list[str]:
+        """As the user knows them: a category is one column, however many features it makes."""
+        if self.records and self.records.columns:
+            return [column.name for column in self.records.columns]
+        return self.feature_names or [f"column {i + 1}" for i in range(self.X_train.shape[1])]
 
     def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> Dataset:
         """The first rows or, with a seed, a random draw that keeps each class's share."""
@@ -110,7 +130,9 @@ class Dataset:
             taken = replace(taken, origin_train=origin_train, origin_test=origin_test)
         if self.encoding:
             return taken.encoded()
-        return replace(taken, X_train=self.X_train[train], X_test=self.X_test[test])
+        copied = sum(len(rows) for rows in (train, test) if not isinstance(rows, slice))
+        with budget.reserve(copied * self.X_train[:1].nbytes):
+            return replace(taken, X_train=self.X_train[train], X_test=self.X_test[test])
 
     def all_for_training(self) -> Dataset:
         """Every labelled row as a training row, for predicting new ones. The test rows stay."""
@@ -122,7 +144,8 @@ class Dataset:
         if self.encoding:
             joined = joined.encoded()
         else:
-            joined = replace(joined, X_train=np.vstack([self.X_train, self.X_test]))
+            with budget.reserve(self.X_train.nbytes + self.X_test.nbytes):
+                joined = replace(joined, X_train=np.vstack([self.X_train, self.X_test]))
         object.__setattr__(joined, "identity", (self.identity, "all for training"))
         return joined
 
@@ -142,6 +165,12 @@ class Dataset:
     def origin(self, row: int, test: bool = False) -> int:
         """Where a training row, or a test row, stands in `records`."""
         return int((self.origin_test if test else self.origin_train)[row])
+
+    def observation(self, row: int, test: bool = False) -> Observation:
+        """A training row or a test row, with all that is known of it."""
+        X, y = (self.X_test, self.y_test) if test else (self.X_train, self.y_train)
+        position = self.origin(row, test) if self.records else row
+        return Observation(X[row], y[row], self.records or Records(), position)
 
     def row_title(self, row: int, test: bool = False) -> str:
         """What the user's own file calls a row; empty for a dataset without records."""
@@ -190,4 +219,5 @@ def arrives_sorted(y: np.ndarray, regression: bool = False) -> bool:
 def class_means(data: Dataset) -> np.ndarray:
     """Each class's mean training row; zeros for a class that has none."""
     members = (data.X_train[data.y_train == label] for label in range(len(data.class_names)))
-    return np.array([rows.sum(axis=0, dtype=np.float64) / max(1, len(rows)) for rows in members])
+    with budget.reserve(np.bincount(data.y_train).max() * data.X_train[0].nbytes):
+        return np.array([rows.sum(axis=0, dtype=float) / max(1, len(rows)) for rows in members])

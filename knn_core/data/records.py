@@ -1,7 +1,7 @@
 """What a user's file says about each row, besides the numbers that distances are measured on."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from typing import TYPE_CHECKING, NamedTuple
 
 import numpy as np
@@ -44,3 +44,37 @@ class Queries(NamedTuple):
 
     records: Records
     X: np.ndarray | None = None  # pixels; a table's rows are encoded from `records.columns`
+
+    @property
+    def size(self) -> int:
+        return len(self.records.columns[0].values if self.X is None else self.X)
+
+    def part(self, rows: slice) -> Queries:
+        """A stretch of them, such as the page shows at a time."""
+        own = self.records
+        records = replace(
+            own,
+            names=own.names[rows],
+            pictures=own.pictures[rows],
+            cells=None if own.cells is None else own.cells.iloc[rows],
+            columns=[column._replace(values=column.values[rows]) for column in own.columns],
+        )
+        return Queries(records, None if self.X is None else self.X[rows])
+
+
+class Observation(NamedTuple):
+    """One row to be shown, whether it is a training row, a test row or a new one."""
+
+    values: np.ndarray  # raw, as in `Dataset.X_train`
+    label: float | None  # None for a new row
+    records: Records
+    position: int  # in `records`
+
+    @property
+    def title(self) -> str:
+        return self.records.title(self.position)
+
+    @property
+    def picture(self) -> bytes | None:
+        """A photo's sharp copy."""
+        return self.records.pictures[self.position] if self.records.pictures else None

@@ -1,5 +1,5 @@
 """What the distance is measured on: the raw values, or something computed from them.
 
-Each kind has a module with one shape: `fit(data, features)` looks at the training rows only, and
-returns the function from rows to features. `kinds.py` lists them.
+Each has a module with one shape: `fit(data)` looks at the training rows only, and returns the
+function from rows to features. `extractors.py` lists them.
 """

@@ -1,14 +1,12 @@
 """Digits with their slant taken out."""
 
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.data.paper import has_light_paper, ink_of
-
-if TYPE_CHECKING:
-    from knn_core.features.kinds import Features, Transform
+from knn_core.features.transform import Transform
 
 
 class Moments(NamedTuple):
@@ -21,7 +19,7 @@ class Moments(NamedTuple):
     slant: np.ndarray  # how far it moves right for each pixel down
 
 
-def fit(data: Dataset, features: Features) -> Transform:
+def fit(data: Dataset) -> Transform:
     shape, light_paper = data.image_shape or (), has_light_paper(data)
     return lambda rows: deskew(ink_of(rows, shape, light_paper)).reshape(len(rows), -1)
 

@@ -1,15 +1,11 @@
 """Histograms of oriented gradients: which way the edges run, region by region."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 from numpy.lib.stride_tricks import sliding_window_view
 
 from knn_core.data.dataset import Dataset
 from knn_core.features.gradients import histograms, in_batches, unit_length
-
-if TYPE_CHECKING:
-    from knn_core.features.kinds import Features, Transform
+from knn_core.features.transform import Transform
 
 CELLS = 5  # along the image's shorter side, roughly
 BLOCK = 4  # cells along each side of the blocks in which contrast is evened out
@@ -17,7 +13,7 @@ DIRECTIONS = 9
 STRONGEST = 0.2  # Dalal and Triggs' cap, so that one hard edge does not drown the rest
 
 
-def fit(data: Dataset, features: Features) -> Transform:
+def fit(data: Dataset) -> Transform:
     shape = data.image_shape or ()
     return lambda rows: in_batches(hog, rows.reshape(-1, *shape))
 

@@ -1,15 +1,12 @@
 """Principal components: the few directions in which the training rows vary most."""
 
-from typing import TYPE_CHECKING
-
 import numpy as np
 
+from knn_core import budget
 from knn_core.data.dataset import Dataset
 from knn_core.errors import check_count
 from knn_core.features.scaling import float_type
-
-if TYPE_CHECKING:
-    from knn_core.features.kinds import Features, Transform
+from knn_core.features.transform import Transform
 
 USUAL_COMPONENTS = 30
 PCA_VALUES = 50_000_000  # it is fitted on as many evenly spaced training rows as fit in this
@@ -17,12 +14,15 @@ PASSES, SPARE_AXES = 4, 18  # with these, iteration finds each axis's variance w
 ITERATED_FROM = 500  # rows and columns; with fewer of either, the exact axes are as quick
 
 
-def fit(data: Dataset, features: Features) -> Transform:
+def fit(data: Dataset, components: int | None = None) -> Transform:
     most = min(data.X_train.shape)
-    count = min(USUAL_COMPONENTS, most) if features.components is None else features.components
+    count = min(USUAL_COMPONENTS, most) if components is None else components
     why = "the training rows or their width, whichever is less"
     check_count("The number of components", count, 1, most, why)
-    return principal_axes(data.X_train[:: data.X_train.size // PCA_VALUES + 1], count)
+    sample = data.X_train[:: data.X_train.size // PCA_VALUES + 1]
+    # A copy as floats, and the products of its columns, which their decomposition triples.
+    with budget.reserve(np.dtype(float_type(sample)).itemsize * (sample.size + 3 * most**2)):
+        return principal_axes(sample, count)
 
 
 def principal_axes(X: np.ndarray, count: int) -> Transform:

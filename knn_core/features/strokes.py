@@ -4,7 +4,6 @@ The settings were chosen by leave-one-out error on MNIST's training rows.
 """
 
 from functools import cache
-from typing import TYPE_CHECKING
 
 import numpy as np
 from PIL import Image
@@ -13,9 +12,7 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.paper import has_light_paper, ink_of
 from knn_core.features.deskew import moments, read_rows_at
 from knn_core.features.gradients import histograms, in_batches, unit_length
-
-if TYPE_CHECKING:
-    from knn_core.features.kinds import Features, Transform
+from knn_core.features.transform import Transform
 
 SIDE = 28  # of the frame in which every digit is measured
 SPREADS = 4.3  # the frame's height, in standard deviations of the ink
@@ -27,7 +24,7 @@ DIRECTIONS = 12
 LENGTH = 900  # of every row of features, so that its values fill a byte
 
 
-def fit(data: Dataset, features: Features) -> Transform:
+def fit(data: Dataset) -> Transform:
     shape, light_paper = data.image_shape or (), has_light_paper(data)
     return lambda rows: in_batches(directions, upright(ink_of(rows, shape, light_paper)))
 

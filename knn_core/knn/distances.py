@@ -8,6 +8,8 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core.knn.algorithm import Distance, cosine, l1, l2, one_minus_cosine
+
 
 def two_loops(test: np.ndarray, train: np.ndarray, metric: Metric) -> np.ndarray:
     dists = np.empty((len(test), len(train)))
@@ -28,10 +30,6 @@ def no_loops(test: np.ndarray, train: np.ndarray, metric: Metric) -> np.ndarray:
     return metric.all_pairs(test, train)
 
 
-def l2(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.sqrt(np.sum((a - b) ** 2, axis=-1))
-
-
 def l2_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
     # |a - b|² = |a|² - 2 a·b + |b|², which is most accurate near zero.
     a, b = test - train[0], train - train[0]
@@ -41,20 +39,11 @@ def l2_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
     return np.sqrt(squares)
 
 
-def l1(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    return np.sum(np.abs(a - b), axis=-1)
-
-
 def l1_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
     # |a - b| has no square to expand, so SciPy runs the loops in C.
     from scipy.spatial.distance import cdist
 
     return cdist(test, train, "cityblock")
-
-
-def cosine(a: np.ndarray, b: np.ndarray) -> np.ndarray:
-    squares = np.sum(a * a, axis=-1) * np.sum(b * b, axis=-1)
-    return one_minus_cosine(np.sum(a * b, axis=-1), squares)
 
 
 def cosine_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
@@ -64,11 +53,6 @@ def cosine_all_pairs(test: np.ndarray, train: np.ndarray) -> np.ndarray:
     return dists
 
 
-def one_minus_cosine(dot: np.ndarray, squares: np.ndarray) -> np.ndarray:
-    # Dividing before the root makes equal angles tie exactly. An all-zero row is at distance 1.
-    return 1 - np.sign(dot) * np.sqrt(np.minimum(dot * dot / (squares + (squares == 0)), 1))
-
-
 def rounding_share(width: int) -> float:
     """A sum of so many products errs by no more than this share of their size."""
     return (width + 2) * float(np.finfo(np.float64).eps)
@@ -76,7 +60,7 @@ def rounding_share(width: int) -> float:
 
 class Metric(NamedTuple):
     title: str
-    distance: Callable[[np.ndarray, np.ndarray], np.ndarray]  # one row against one or many
+    distance: Distance
     all_pairs: Callable[[np.ndarray, np.ndarray], np.ndarray]
 
 

@@ -8,8 +8,8 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset, arrives_sorted, stratified_order
 from knn_core.errors import InputError, check_choice, check_count
-from knn_core.knn import votes
-from knn_core.knn.neighbours import Neighbours
+from knn_core.knn import algorithm, votes
+from knn_core.knn.algorithm import Neighbours
 
 DECIMALS = 12  # scores that agree this far differ only by rounding
 Z_95 = 1.959964  # 95% of a normal distribution lies within so many standard deviations
@@ -92,6 +92,14 @@ def fold_rows(data: Dataset, folds: int) -> list[np.ndarray]:
     return np.array_split(order, folds)
 
 
+def without_self(table: Neighbours, own: np.ndarray) -> Neighbours:
+    """For training rows as queries: drop each from its own list. `own` has their row numbers."""
+    rows, k = table.indices.shape
+    others = table.indices != own[:, None]
+    others[others.all(axis=1), -1] = False  # earlier duplicates had already pushed it out
+    return Neighbours(*(column[others].reshape(rows, k - 1) for column in table))
+
+
 def answers(
     data: Dataset, table: Neighbours, weights: str, threshold: float = votes.MAJORITY
 ) -> np.ndarray:
@@ -99,6 +107,7 @@ def answers(
 
     Of two classes, the positive one wins with more than `threshold` of the votes.
     """
+    y, n_classes = data.y_train, len(data.class_names)
     if threshold != votes.MAJORITY:
         positive = positive_class(data)
         if positive is None or not 0 <= threshold <= 1:
@@ -106,11 +115,24 @@ def answers(
                 f"A vote threshold is a share from 0 to 1, for two classes. It is {threshold}, "
                 f"and {data.name} has {len(data.class_names)} classes."
             )
-        shares = votes.shares_by_k(table, data.y_train, weights, positive)
-        return votes.winners_above(shares, positive, threshold)
+        shares = algorithm.means(table, y == positive, weights)
+        return np.where(shares > threshold, positive, 1 - positive)
     if data.is_regression:
-        return votes.means_by_k(table, data.y_train, weights)
-    return votes.winners_by_k(table, data.y_train, weights)
+        return algorithm.means(table, y, weights)
+    return votes.by_k(algorithm.winner, table, y, weights, n_classes)
+
+
+def ties(data: Dataset, table: Neighbours, weights: str) -> np.ndarray:
+    """Per row and k: whether the ordinary vote is tied."""
+    return votes.by_k(votes.is_tied, table, data.y_train, weights, len(data.class_names))
+
+
+def vote_shares(data: Dataset, table: Neighbours, weights: str, given: np.ndarray) -> np.ndarray:
+    """Per row and k: the share of the votes that went to the `given` answers."""
+    tallies = algorithm.tallies(table, data.y_train, weights, len(data.class_names))
+    rows = np.arange(len(given))
+    pairs = zip(tallies, given.T, strict=True)
+    return np.transpose([votes.shares(tally)[rows, answer] for tally, answer in pairs])
 
 
 def grade(
@@ -124,11 +146,10 @@ def grade(
     measure = "accuracy" if measure is None else measure
     check_choice("measure", measure, MEASURES)
     shape = given.shape[1], len(data.class_names)
-    cells = given + shape[1] * np.arange(shape[0])  # a number for each pair of k and class
-    right = np.bincount(cells[given == truth[:, None]], minlength=shape[0] * shape[1])
-    predicted = np.bincount(cells.ravel("K"), minlength=shape[0] * shape[1])
+    right = [np.bincount(truth[column == truth], minlength=shape[1]) for column in given.T]
+    predicted = [np.bincount(column, minlength=shape[1]) for column in given.T]
     actual = np.broadcast_to(np.bincount(truth, minlength=shape[1]), shape)
-    counts = Counts(right.reshape(shape), actual, predicted.reshape(shape), positive_class(data))
+    counts = Counts(np.array(right), actual, np.array(predicted), positive_class(data))
     return MEASURES[measure].of(counts)
 
 

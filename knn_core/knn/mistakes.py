@@ -36,7 +36,11 @@ def per_class(truth: np.ndarray, answers: np.ndarray, n_classes: int) -> np.ndar
     pairs, rows = np.unique((truth[:, None] + first) * count + answers + first, return_counts=True)
     with warnings.catch_warnings(action="ignore", category=UserWarning):  # about so many labels
         scores = precision_recall_fscore_support(
-            *divmod(pairs, count), labels=np.arange(count), sample_weight=rows, zero_division=0
+            *divmod(pairs, count),
+            labels=np.arange(count),
+            sample_weight=rows,
+            average=None,
+            zero_division=0,
         )
     return np.transpose(scores[:3]).reshape(-1, n_classes, 3)
 

@@ -1,1 +1,1 @@
-"""The pretrained model behind the `dinov2` features: its weights, its network and its results."""
+"""Pretrained models: their download and check, and the features that they have computed."""

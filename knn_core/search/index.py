@@ -6,8 +6,8 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_core.errors import InputError, check_choice, check_k, check_rows
+from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
-from knn_core.knn.neighbours import Neighbours
 from knn_core.search import choice, plain, warm_up
 
 if TYPE_CHECKING:

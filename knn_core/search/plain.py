@@ -2,8 +2,8 @@
 
 import numpy as np
 
+from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS, no_loops, rounding_share
-from knn_core.knn.neighbours import Neighbours
 from knn_core.progress import track
 
 BLOCK_VALUES = 2_000_000  # in float64 at a time

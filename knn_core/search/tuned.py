@@ -8,7 +8,7 @@ from functools import partial
 
 import numpy as np
 
-from knn_core.knn.neighbours import Neighbours
+from knn_core.knn.algorithm import Neighbours
 from knn_core.search import choice, screens, sums, threads
 from knn_core.search.compiler import frozen
 from knn_core.search.kernels import Lists

@@ -6,7 +6,7 @@ classifier names the likeliest class at each place. What it still gets wrong is 
 
 import numpy as np
 
-from knn_core.knn import votes
+from knn_core.knn import evaluation
 from knn_core.teaching import toy
 from knn_core.teaching.plane import Plane
 
@@ -65,7 +65,7 @@ class Bayes:
         """
         lost, done = np.zeros(plane.largest_k), 0
         for table in plane.survey(self._fresh, plane.largest_k):
-            winners = votes.winners_by_k(table, plane.data.y_train, plane.weights)
+            winners = evaluation.answers(plane.data, table, plane.weights)
             lost += np.take_along_axis(self._regrets[done : done + len(winners)], winners, 1).sum(0)
             done += len(winners)
         return self.error + lost / done

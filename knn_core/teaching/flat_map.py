@@ -2,8 +2,8 @@
 
 import numpy as np
 
-from knn_core.features.kinds import in_blocks
 from knn_core.features.pca import principal_axes
+from knn_core.features.transform import in_blocks
 
 MAP_VALUES = 3_000_000  # the map's axes are fitted on the first rows, up to this many values
 

@@ -1,6 +1,6 @@
 """The code of the race's lanes, for reading: each function with its metric's arithmetic in place.
 
-It is made from the source of `knn/distances.py`, so it cannot differ from what runs.
+It is made from the source of `knn/`, so it cannot differ from what runs.
 """
 
 import inspect
@@ -10,7 +10,7 @@ import textwrap
 from collections.abc import Callable
 from functools import cache
 
-from knn_core.knn import distances
+from knn_core.knn import algorithm
 from knn_core.knn.distances import BY_LOOPS, METRICS
 
 METRIC_CALL = re.compile(r"( +)(.+)metric\.(\w+)\((.+), (.+)\)")
@@ -37,7 +37,7 @@ def source(loops: int, metric: str) -> str:
 
 def shared_source(metric: str) -> str:
     """The arithmetic that all three ways call, if there is any."""
-    return inspect.getsource(distances.one_minus_cosine) if metric == "cosine" else ""
+    return inspect.getsource(algorithm.one_minus_cosine) if metric == "cosine" else ""
 
 
 def _body(function: Callable[..., object]) -> str:

@@ -8,10 +8,10 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset, stratified_order
 from knn_core.errors import InputError
-from knn_core.features.kinds import Features
+from knn_core.features.extractors import Features
 from knn_core.knn import evaluation
+from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import METRICS, Metric
-from knn_core.knn.neighbours import Neighbours, nearest_in
 from knn_core.progress import report
 
 MOST_POINTS = 500  # of a table; more would hide the regions. It is the largest k, too.
@@ -134,7 +134,7 @@ def from_table(table: Dataset, columns: Sequence[int]) -> Dataset:
     train = rows(table.y_train, table.origin_train, MOST_POINTS)
     test = rows(table.y_test, table.origin_test, MOST_TEST_ROWS)
     return Dataset(
-        table.title or table.name,
+        table.shown_name,
         table.X_train[train[:, None], list(columns)].astype(np.float64),
         table.y_train[train],
         table.X_test[test[:, None], list(columns)].astype(np.float64),

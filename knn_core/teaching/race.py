@@ -8,9 +8,9 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
+from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.knn.evaluation import scores
-from knn_core.knn.neighbours import Neighbours, nearest_in
 from knn_core.search.index import Index
 
 LOOPS = {"Two loops": 2, "One loop": 1, "No loops": 0}
@@ -28,7 +28,7 @@ CLOCK_TICK = 0.02  # Windows counts time on a core no finer than this
 PROCESS_BYTES = 200e6  # Python with NumPy and the compiled search
 
 
-class Entry(NamedTuple):
+class Contest(NamedTuple):
     data: Dataset  # of features
     metric: str
     weights: str
@@ -67,17 +67,17 @@ def peak_bytes(n_train: int, n_test: int, width: int, largest_k: int) -> float:
     return PROCESS_BYTES + 8 * values
 
 
-def enter(run: Experiment, n_train: int, n_test: int, largest_k: int) -> Entry:
+def enter(run: Experiment, n_train: int, n_test: int, largest_k: int) -> Contest:
     """The first rows' features and labels, without the records that the race does not need."""
     X_train = run.fitted().X_train[:n_train]
     X_test = run.test_features()[:n_test]
     y_train, y_test = run.data.y_train[:n_train], run.data.y_test[:n_test]
     data = Dataset(run.data.name, X_train, y_train, X_test, y_test, run.data.class_names)
-    return Entry(data, run.metric, run.weights, min(largest_k, n_train))
+    return Contest(data, run.metric, run.weights, min(largest_k, n_train))
 
 
-def race(entry: Entry) -> Iterator[Lap | Finish]:
-    data, metric, weights, k = entry
+def race(contest: Contest) -> Iterator[Lap | Finish]:
+    data, metric, weights, k = contest
     train, test = data.X_train.astype(np.float64), data.X_test.astype(np.float64)
     seconds, tables, gaps = dict.fromkeys(LANES, 0.0), dict[str, Neighbours](), []
     reference, on_core = None, 0.0

@@ -5,15 +5,15 @@ from contextlib import closing
 
 from knn_core.errors import InputError
 from knn_core.teaching.child import Child, serve
-from knn_core.teaching.race import Entry, Finish, Lap, race
+from knn_core.teaching.race import Contest, Finish, Lap, race
 
 REPORT_SECONDS = 0.2
 
 
-def race_apart(entry: Entry, watch: Callable[[Lap | None], None]) -> Finish:
+def race_apart(contest: Contest, watch: Callable[[Lap | None], None]) -> Finish:
     """`watch` is given each lap, or None while none comes. By raising, it ends the process."""
     with closing(Child(__name__, low_priority=True)) as child:
-        child.send(entry)
+        child.send(contest)
         while True:
             try:
                 event = child.receive(REPORT_SECONDS)

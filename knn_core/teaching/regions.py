@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_core.knn import votes
+from knn_core.knn import algorithm, votes
 from knn_core.teaching.plane import Plane
 
 Span = tuple[tuple[float, float], tuple[float, float]]  # (left, right), (bottom, top)
@@ -41,10 +41,13 @@ def outcomes(plane: Plane, places: np.ndarray, k: int) -> np.ndarray:
     The rival is the largest label with as many votes as the winner. Without a tie, they are one.
     """
     y, classes, parts = plane.data.y_train, len(plane.data.class_names), []
+
+    def outcome(tally: np.ndarray) -> np.ndarray:
+        return algorithm.winner(tally) * classes + votes.runner_up_in_a_tie(tally)
+
     for table in plane.survey(places, k):
-        winners = votes.winners_by_k(table, y, plane.weights)
-        rivals = classes - 1 - votes.winners_by_k(table, classes - 1 - y, plane.weights)
-        parts.append((winners * classes + rivals).T.astype(np.min_scalar_type(classes**2)))
+        by_k = votes.by_k(outcome, table, y, plane.weights, classes)
+        parts.append(by_k.T.astype(np.min_scalar_type(classes**2)))
     return np.hstack(parts)
 
 

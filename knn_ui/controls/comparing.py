@@ -2,9 +2,9 @@
 
 from dataclasses import replace
 
+from knn_core import kinds
 from knn_core.experiment import Experiment
-from knn_core.features import kinds
-from knn_core.features.kinds import KINDS
+from knn_core.features.extractors import EXTRACTORS, Features
 from knn_ui.controls import pretrained, widgets
 from knn_ui.runtime import link
 
@@ -49,7 +49,9 @@ def choose_runs(run: Experiment) -> dict[str, Experiment]:
     elif compare == "weights":
         runs = {title: replace(run, weights=name) for name, title in widgets.WEIGHT_TITLES.items()}
     elif compare == "features":
-        runs = {KINDS[other.features.name].title: other for other in [run, *_other_features(run)]}
+        runs = {
+            EXTRACTORS[other.features.name].title: other for other in [run, *_other_features(run)]
+        }
     else:
         return {"Test": run}
     chosen_first = sorted(runs, key=lambda name: runs[name] != run)
@@ -62,5 +64,5 @@ def _other_features(run: Experiment) -> list[Experiment]:
         left_out |= {"standardised", "min-max"}
     if not pretrained.offer(run):
         left_out.add(pretrained.MODEL.name)
-    names = [name for name in kinds.offered(run.source) if name not in left_out]
-    return [replace(run, features=kinds.Features(name)) for name in names]
+    names = [name for name in kinds.of(run.source).features if name not in left_out]
+    return [replace(run, features=Features(name)) for name in names]

@@ -24,7 +24,7 @@ _loaded: dict[str, Dataset] = {}
 
 
 def titles() -> dict[str, str]:
-    named = {name: source.title for name, source in catalog.SOURCES.items()}
+    named = {name: source.title for name, source in catalog.DATASETS.items()}
     lecturers = {name: name for name in course.files() if name not in named}
     return lecturers | named | {OWN: "Your own data"}
 
@@ -35,7 +35,7 @@ def load(name: str) -> tuple[Dataset, Shelf]:
         from knn_ui.controls import own_data  # which loads pandas
 
         return own_data.ask(), visitors.current().shelf
-    if name not in catalog.SOURCES:
+    if name not in catalog.DATASETS:
         return _from_course(course.files()[name]), EVERYONE
     if name not in _loaded:
         try:
@@ -74,7 +74,7 @@ def offer_download(name: str, title: str, size: str, fetch: Callable[[], None]) 
 def _download(name: str) -> None:
     if not (missing := catalog.missing_files(name)):
         return
-    title = catalog.SOURCES[name].title
+    title = catalog.DATASETS[name].title
     st.info(f"{title} is not on this computer yet. It is kept once it has been downloaded.")
     offer_download(name, title, download.megabytes(missing), partial(catalog.fetch, name))
     st.caption(download.by_hand(missing, catalog.data_dir()))
@@ -82,7 +82,7 @@ def _download(name: str) -> None:
 
 
 def _read(name: str) -> Dataset:
-    source = catalog.SOURCES[name]
+    source = catalog.DATASETS[name]
     size = sum(file.size for file in source.files)
     cost = Cost(size / READING_SPEED, min(UNPACKING_FACTOR * size, MOST_READING_BYTES))
     return jobs.run(("read", name), lambda: catalog.load_dataset(name), cost)

@@ -9,13 +9,14 @@ from typing import Any
 import numpy as np
 import streamlit as st
 
-from knn_core import predictions
+from knn_core import kinds
 from knn_core.data import pictures
 from knn_core.data.dataset import Dataset
 from knn_core.data.encoding import Column
 from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.data.records import Queries
 from knn_core.errors import InputError
+from knn_core.kinds.images import holds_pictures
 from knn_ui import frame
 from knn_ui.controls import own_files
 from knn_ui.controls.own_files import File
@@ -120,8 +121,8 @@ def _read(new: tuple[File, ...], source: Dataset) -> Queries:
     named = [(file.name, file.content()) for file in new]
     if len(new) > 1 and not source.image_shape:
         raise InputError(f"{source.name} is a table, but these are pictures. Send a table.")
-    is_table = len(new) == 1 and not (source.image_shape and predictions.is_pictures(named[0][1]))
+    is_table = len(new) == 1 and not (source.image_shape and holds_pictures(named[0][1]))
     try:
-        return predictions.read_queries(named[0][1] if is_table else named, source)
+        return kinds.of(source).read_queries(named[0][1] if is_table else named)
     except InputError as error:
         raise InputError(f"{new[0].name}: {error}" if is_table else str(error)) from None

@@ -13,11 +13,11 @@ import numpy as np
 import streamlit as st
 from PIL import Image, ImageOps
 
-from knn_core.classify import open_query
 from knn_core.data import pictures
 from knn_core.data.dataset import Dataset
 from knn_core.digit.examples import example
 from knn_core.errors import InputError
+from knn_core.kinds.images import open_query
 from knn_ui.controls import sidebar, widgets
 from knn_ui.runtime import browser, jobs, link, uploads, visitors
 from knn_ui.runtime.memory import MB

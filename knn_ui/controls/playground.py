@@ -11,7 +11,7 @@ import streamlit as st
 from knn_core.data import catalog, course
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_core.features.kinds import KINDS
+from knn_core.features.extractors import EXTRACTORS
 from knn_core.teaching import plane, toy
 from knn_core.teaching.bayes import Bayes
 from knn_ui.controls import datasets, edited_points, widgets
@@ -146,17 +146,17 @@ def _table() -> Source:
         rows = f"{used} of {total:,}" if used < total else f"{used}"
         parts = [data.name, f"{rows} training / {len(data.X_test):,} test"]
         if not data.is_regression:
-            parts.append(KINDS[features].title)
+            parts.append(EXTRACTORS[features].title)
         return Ground(data, span, _between_classes(data, span), " · ".join(parts))
 
-    credit = catalog.SOURCES[name].credit if name in catalog.SOURCES else ""
+    credit = catalog.DATASETS[name].credit if name in catalog.DATASETS else ""
     return Source((table.identity, columns, features), make, memo, features, credit)
 
 
 def _table_name() -> str:
     """At first, the table that the other pages show, if they show one."""
     images = {name for name, path in course.files().items() if course.holds_images(path)}
-    images |= catalog.SOURCES.keys() - BUNDLED_TABLES
+    images |= catalog.DATASETS.keys() - BUNDLED_TABLES
     titles = {name: title for name, title in datasets.titles().items() if name not in images}
     shown = (name for name, title in titles.items() if link.text("dataset") in (name, title))
     with st.sidebar:

@@ -5,16 +5,17 @@ from dataclasses import replace
 
 import streamlit as st
 
+from knn_core import Features, kinds
 from knn_core.errors import InputError
 from knn_core.experiment import Experiment
-from knn_core.features import dinov2, kinds
-from knn_core.pretrained import weights
+from knn_core.features import dinov2
+from knn_core.pretrained import model_files
 from knn_ui.controls import widgets
 from knn_ui.controls.datasets import offer_download
 from knn_ui.runtime import costs, jobs
 from knn_ui.runtime.store import STORE
 
-MODEL = kinds.Features("dinov2")
+MODEL = Features("dinov2")
 PROMPT_IMAGES = 20  # so few take less time than reading a progress bar
 
 
@@ -22,10 +23,10 @@ def offer(run: Experiment) -> Experiment | None:
     """A switch for adding the model to a comparison. It starts on where that means no waiting."""
     if run.features == MODEL:
         return run
-    if MODEL.name not in kinds.offered(run.source):
+    if MODEL.name not in kinds.of(run.source).features:
         return None
     variant = replace(run, features=MODEL)
-    is_ready = bool(weights.can_run() and weights.find()) and not _count_missing(variant)
+    is_ready = bool(model_files.can_run() and dinov2.MODEL.find()) and not _count_missing(variant)
     return variant if widgets.toggle("With DINOv2", "model", is_ready) else None
 
 
@@ -42,15 +43,15 @@ def prepare(run: Experiment) -> None:
 
 
 def _download() -> None:
-    weights.check_runtime()
-    if weights.find():
+    model_files.check_runtime()
+    if dinov2.MODEL.find():
         return
     st.info(
         "These features come from a network that was trained on 142 million photos. "
         "It is not on this computer yet, and is kept once it has been downloaded."
     )
-    offer_download(MODEL.name, "DINOv2", f"{weights.SIZE / 1e6:.0f} MB", weights.fetch)
-    st.caption(f"{weights.CREDIT}. {weights.by_hand()}")
+    offer_download(MODEL.name, "DINOv2", f"{dinov2.WEIGHTS.size / 1e6:.0f} MB", dinov2.MODEL.fetch)
+    st.caption(f"{dinov2.MODEL.credit}. {dinov2.MODEL.by_hand()}")
     st.stop()
 
 
@@ -60,7 +61,7 @@ def _compute(run: Experiment) -> None:
     key, total = _done(run), run.sizes.n_train + run.sizes.n_test
 
     def work() -> None:
-        dinov2.compute_ahead(run.data)
+        dinov2.Dinov2(run.data).compute_ahead()
 
     if missing <= PROMPT_IMAGES:
         jobs.compute(key, work, costs.embedding(run, missing), run.memo)
@@ -92,7 +93,7 @@ def _count_missing(run: Experiment) -> int:
         return 0
 
     def count() -> int:
-        if not (missing := dinov2.count_missing(run.data)):
+        if not (missing := dinov2.Dinov2(run.data).count_missing()):
             run.memo.get(key, lambda: None)
         return missing
 
@@ -101,4 +102,4 @@ def _count_missing(run: Experiment) -> int:
 
 def _done(run: Experiment) -> Hashable:
     """The key that is kept once the model has seen all the rows in use."""
-    return "seen by the model", run.key[0]
+    return "seen by the model", run.identity

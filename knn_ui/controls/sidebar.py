@@ -4,11 +4,11 @@ import math
 
 import streamlit as st
 
+from knn_core import kinds
 from knn_core.data import catalog
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
-from knn_core.features import kinds
-from knn_core.features.kinds import KINDS, Features
+from knn_core.features.extractors import EXTRACTORS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
 from knn_ui.controls import datasets, pretrained, widgets
 from knn_ui.runtime import link
@@ -32,7 +32,7 @@ def experiment(
     with st.sidebar:
         name = widgets.menu("Dataset", "dataset", datasets.titles(), dataset, also=DATASET_SETTINGS)
     source, memo = datasets.load(name)
-    named = catalog.SOURCES.get(name)
+    named = catalog.DATASETS.get(name)
     with st.sidebar:
         # A default dataset may be this page's alone, so a choice made for it pins it in the link.
         pin = {"dataset": datasets.titles()[name]}
@@ -71,8 +71,8 @@ def _size(label: str, name: str, fewest: int, total: int, usual: int, pin: dict[
 
 
 def _features(source: Dataset, n_train: int, wanted: str | None, pin: dict[str, str]) -> Features:
-    titles = {name: KINDS[name].title for name in kinds.offered(source)}
-    default = wanted if wanted in titles else kinds.usual(source)
+    titles = {name: EXTRACTORS[name].title for name in kinds.of(source).features}
+    default = wanted if wanted in titles else kinds.of(source).usual_features
     name = widgets.menu("Features", "features", titles, default, also=pin)
     if name != "pca":
         return Features(name)

@@ -8,7 +8,6 @@ from typing import NamedTuple
 from knn_core.experiment import Experiment
 from knn_ui.runtime.memory import MB
 from knn_ui.runtime.scheduler import Cost
-from knn_ui.runtime.store import STORE
 
 FREE = Cost(0, 0)
 PRODUCTS_PER_SECOND = {"l2": 8e10, "cosine": 8e10, "l1": 2e10}
@@ -41,7 +40,7 @@ LOADING_MODEL = Cost(0.7, 200 * MB)
 def rows(run: Experiment) -> Cost:
     """Of `run.data`. The first rows are a view; a random draw is a copy."""
     n_train, n_test, seed = run.sizes
-    if seed is None or _is_kept(run, "rows", run.key[0]):
+    if seed is None or _is_kept(run, "rows", run.key):
         return FREE
     size = (n_train + n_test) * run.source.X_train[0].nbytes
     return Cost(size / 1e9 + len(run.source.X_train) * 2e-7, size)
@@ -49,7 +48,7 @@ def rows(run: Experiment) -> Cost:
 
 def features(run: Experiment) -> Cost:
     """Of everything up to the trained model and the test rows' features."""
-    if _is_kept(run, "features", run.key[:2]):
+    if _is_kept(run, "features", run.key):
         return rows(run)
     return rows(run) + _fitting(run, run.sizes.n_train + run.sizes.n_test)
 
@@ -70,7 +69,7 @@ def search(run: Experiment, queries: int, k: int) -> Cost:
 def neighbours(run: Experiment, k: int, training: bool = False) -> Cost:
     """Of `run.neighbours` and the scores that follow from it."""
     queries = run.sizes.n_train if training else run.sizes.n_test
-    if _is_kept(run, "table", run.key[:3], k, training):
+    if _is_kept(run, "table", run.key, k, training):
         return rows(run) + _voting(queries, k)
     return search(run, queries, k)
 
@@ -78,7 +77,7 @@ def neighbours(run: Experiment, k: int, training: bool = False) -> Cost:
 def held_out(run: Experiment, k: int, folds: int) -> Cost:
     """Of `run.cross_validate`. Its folds come one after another, so they share their memory."""
     n_train = run.sizes.n_train
-    if _is_kept(run, "folds", run.key[:3], k, folds):
+    if _is_kept(run, "folds", run.key, k, folds):
         return rows(run) + _voting(n_train, k)
     fold = Cost(0, n_train * _row_bytes(run))
     if run.learns:
@@ -125,7 +124,7 @@ def _kind(run: Experiment) -> Kind:
 
 
 def _is_kept(run: Experiment, *key: object) -> bool:
-    return (run.memo, key) in STORE
+    return False
 
 
 def reading(size: int) -> Cost:

@@ -4,7 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 
 from knn_core.experiment import Experiment
-from knn_core.features.kinds import Features
+from knn_core.features.extractors import Features
 from knn_ui.views import markup, neighbours, results
 from knn_ui.views.scene import Scene
 

@@ -175,6 +175,6 @@ def _words(question: Question) -> tuple[list[str], list[str]]:
         spans = zip(np.abs(lows), highs, strict=True)
         parts.insert(0, [f"95% interval {low:.1%} to {high:.1%}" for low, high in spans])
     if not data.is_regression and scoring.threshold == votes.MAJORITY:
-        ties = votes.ties_by_k(run.neighbours(question.largest_k), data.y_train, run.weights)
+        ties = evaluation.ties(data, run.neighbours(question.largest_k), run.weights)
         parts.append([f"{count:,} decided by a tie" for count in ties.sum(axis=0)])
     return readouts, [" · ".join(remarks) for remarks in zip(*parts, strict=True)]

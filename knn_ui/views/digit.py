@@ -9,7 +9,7 @@ from knn_core.classify import Added, DigitResult, classify_picture, usual_reach
 from knn_core.data.dataset import Dataset
 from knn_core.digit import windows
 from knn_core.experiment import Experiment
-from knn_core.knn.neighbours import Neighbours
+from knn_core.knn.algorithm import Neighbours
 from knn_ui.views import markup, neighbours, results, stroke_directions, text
 from knn_ui.views.scene import Scene
 

@@ -23,7 +23,7 @@ def points_of(run: Experiment) -> np.ndarray:
         test, train = run.test_features(), run.fitted().X_train
         return flat_map(train, test)
 
-    return run.memo.get(("map", run.key[:2]), project)
+    return run.memo.get(("map", run.identity, run.features), project)
 
 
 def draw(scene: Scene, data: Dataset, points: np.ndarray, chosen: int, nearest: np.ndarray) -> str:

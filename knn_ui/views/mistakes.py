@@ -64,7 +64,7 @@ def predictions(run: Experiment, threshold: float, k: int) -> dict[str, Any]:
     columns |= {"true": names[data.y_test], "predicted": names[answers]}
     if threshold == votes.MAJORITY:
         table = run.neighbours(results.largest_k(len(data.X_train))).first(k)
-        columns["tie"] = votes.vote(table, data.y_train, run.weights).tied
+        columns["tie"] = votes.at_last(votes.is_tied, table, data.y_train, run.weights)
     return columns
 
 

@@ -9,8 +9,8 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
-from knn_core.knn import evaluation, votes
-from knn_core.knn.neighbours import Neighbours
+from knn_core.knn import algorithm, evaluation, votes
+from knn_core.knn.algorithm import Neighbours
 from knn_ui.views import colours, markup, stroke_directions, table_rows, text
 from knn_ui.views.scene import Scene
 
@@ -103,13 +103,13 @@ def verdict(
     threshold: float = votes.MAJORITY,
 ) -> str:
     if data.is_regression:
-        [answers] = votes.means_by_k(table, data.y_train, weights)
+        [answers] = algorithm.means(table, data.y_train, weights)
         remarks = [
             "" if truth is None else f"off by {text.number(abs(a - truth))}" for a in answers
         ]
     else:
         counts = votes.tally_by_k(table, data.y_train, weights, len(data.class_names))
-        answers, tied = votes.decide(counts)
+        answers, tied = algorithm.winner(counts), votes.is_tied(counts)
         if threshold != votes.MAJORITY:
             [answers] = evaluation.answers(data, table, weights, threshold)
             tied[:] = False

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_core.data.dataset import Dataset
-from knn_core.knn import votes
+from knn_core.knn import algorithm, votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
 from knn_core.teaching import regions, toy
@@ -92,10 +92,10 @@ def answer(plane: Plane, query: tuple[float, float]) -> dict[str, Any]:
     [rows], [distances] = table.indices, table.distances
     found = {"rows": rows, "distances": distances}
     if data.is_regression:
-        found["answers"] = votes.means_by_k(table, data.y_train, plane.weights)[0]
+        found["answers"] = algorithm.means(table, data.y_train, plane.weights)[0]
     else:
         counts = votes.tally_by_k(table, data.y_train, plane.weights, len(data.class_names))
-        found["answers"], found["tied"] = votes.decide(counts)
+        found["answers"], found["tied"] = algorithm.winner(counts), votes.is_tied(counts)
         found["totals"] = counts[np.arange(len(rows)), data.y_train[rows]]  # of each voter's class
     return {name: values.tolist() for name, values in found.items()}
 
@@ -190,7 +190,7 @@ def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
     table, traces, paths = plane.neighbours(x[:, None]), [], []
     scene.data["curves"] = {}
     for weights, title in MEANS.items():
-        means = votes.means_by_k(table, plane.data.y_train, weights).T
+        means = algorithm.means(table, plane.data.y_train, weights).T
         heights = np.rint(1000 * (means - bottom) / (top - bottom)).astype(int)
         kept = [*heights[:ROUGH_CURVES], *heights[ROUGH_CURVES:, ::4]]
         scene.data["curves"][weights] = [np.diff(curve, prepend=0) for curve in kept]

@@ -2,12 +2,9 @@
 
 from html import escape
 
-import numpy as np
-
-from knn_core import predictions
 from knn_core.data.records import Queries
 from knn_core.experiment import Experiment
-from knn_core.knn import evaluation, votes
+from knn_core.knn import evaluation
 from knn_core.predictions import Predictions
 from knn_ui.views import markup, neighbours, results, table_rows, text
 from knn_ui.views.scene import Scene
@@ -20,26 +17,37 @@ def listed(run: Experiment) -> int:
 
 
 def search(run: Experiment, queries: Queries) -> Predictions:
-    return predictions.search(run, queries, results.largest_k(run.sizes.n_train))
+    return run.search_new(queries, results.largest_k(run.sizes.n_train))
 
 
-def one(found: Predictions, threshold: float, caption: str) -> Scene:
+def one(run: Experiment, found: Predictions, threshold: float, caption: str) -> Scene:
     """A typed row."""
     scene = Scene(caption)
     answer = markup.heading("Their answer") + _answer(scene, found, 0, threshold)
     scene.html = markup.row(
-        markup.column(_near(scene, found, 0), grow=6), markup.column(answer, grow=2, kind="ballot")
+        markup.column(_near(run, scene, found, 0), grow=6),
+        markup.column(answer, grow=2, kind="ballot"),
     )
     return scene
 
 
 def many(
-    found: Predictions, first: int, total: int, pick: int, threshold: float, caption: str
+    run: Experiment,
+    found: Predictions,
+    first: int,
+    total: int,
+    pick: int,
+    threshold: float,
+    caption: str,
 ) -> Scene:
     """`found` holds the rows from `first` on, of which `pick` is explained."""
-    scene, data, count = Scene(caption), found.run.data, len(found.X)
-    answers = evaluation.answers(data, found.table, found.run.weights, threshold)
-    shares = _shares(found, answers)
+    scene, data, count = Scene(caption), found.data, len(found.X)
+    answers = evaluation.answers(data, found.table, found.weights, threshold)
+    shares = (
+        None
+        if data.is_regression
+        else evaluation.vote_shares(data, found.table, found.weights, answers)
+    )
     items = []
     for row in range(count):
         labels = {answer: markup.label(data, answer) for answer in set(answers[row].tolist())}
@@ -63,14 +71,14 @@ def many(
         head = ["", "prediction", "" if shares is None else "vote share"]
         listing = markup.table_of(head, items, "new")
     left = markup.column(
-        _pager(first, count, total, listed(found.run)), listing, grow=4 if data.image_shape else 3
+        _pager(first, count, total, listed(run)), listing, grow=4 if data.image_shape else 3
     )
     ballot = markup.column(
         _answer(scene, found, pick, threshold, brief=True), grow=3, kind="ballot"
     )
     if data.image_shape:
         ballot = markup.column(markup.card(_picture(found, pick)), kind="query") + ballot
-    right = markup.column(neighbours.brief(data, ballot), _near(scene, found, pick), grow=6)
+    right = markup.column(neighbours.brief(data, ballot), _near(run, scene, found, pick), grow=6)
     scene.html = markup.row(left, right)
     return scene
 
@@ -87,33 +95,22 @@ def _pager(first: int, count: int, total: int, step: int) -> str:
     return markup.heading(words)
 
 
-def _shares(found: Predictions, answers: np.ndarray) -> np.ndarray | None:
-    """Per row and k, the share of the votes that went to the answer."""
-    data, shares = found.run.data, np.zeros(answers.shape)
-    if data.is_regression:
-        return None
-    for label in np.unique(answers):
-        of_label = votes.shares_by_k(found.table, data.y_train, found.run.weights, label)
-        shares[answers == label] = of_label[answers == label]
-    return shares
-
-
 def _answer(
     scene: Scene, found: Predictions, row: int, threshold: float, brief: bool = False
 ) -> str:
-    data, table, weights = found.run.data, found.table.of(row), found.run.weights
+    data, table, weights = found.data, found.table.of(row), found.weights
     lines = neighbours.BRIEF_TALLY_LINES if brief else neighbours.TALLY_LINES
     verdict = neighbours.verdict(scene, data, table, weights, threshold=threshold)
     return verdict + neighbours.tally(scene, data, table, weights, lines)
 
 
-def _near(scene: Scene, found: Predictions, row: int) -> str:
-    data, table = found.run.data, found.table.of(row)
+def _near(run: Experiment, scene: Scene, found: Predictions, row: int) -> str:
+    data, table = found.data, found.table.of(row)
     if data.image_shape:
         return neighbours.title(scene, table) + neighbours.images(scene, data, table, 2.2)
     own = [column._replace(values=column.values[[row]]) for column in found.records.columns]
     name = table_rows.name_of(found.records.title(row)) if len(found.X) > 1 else ""
-    near = table_rows.near_new(scene, found.run, found.X[row], own, [name, "?"], table)
+    near = table_rows.near_new(scene, run, found.X[row], own, [name, "?"], table)
     return neighbours.title(scene, table, "The row and its") + near
 
 
@@ -121,7 +118,7 @@ def _picture(found: Predictions, row: int) -> str:
     name = found.records.title(row)
     if found.records.pictures:
         return markup.photo(found.records.pictures[row], "", name, len(found.X))
-    return markup.image(found.run.data, found.X[row], name)
+    return markup.image(found.data, found.X[row], name)
 
 
 def columns(found: Predictions, threshold: float) -> dict[str, list[object]]:

@@ -10,8 +10,8 @@ import numpy as np
 from knn_core.data.dataset import Dataset
 from knn_core.data.encoding import Column
 from knn_core.experiment import Experiment
+from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.column_shares import column_shares
-from knn_core.knn.neighbours import Neighbours
 from knn_core.knn.votes import USUAL_K
 from knn_ui.views import markup, text
 from knn_ui.views.scene import Scene

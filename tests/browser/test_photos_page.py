@@ -7,7 +7,7 @@ from PIL import Image
 from playwright.sync_api import expect
 
 from knn_core import Experiment, load_dataset
-from knn_core.pretrained import weights
+from knn_core.features.dinov2 import WEIGHTS
 from tests.driver import serve
 from tests.hub import hub
 from tests.test_images import saved, zipped
@@ -19,7 +19,7 @@ SMALL = "train=30&test=5"
 def fresh(browser, model_folder, tmp_path_factory):
     """A dashboard with an empty data folder, whose hub is a loopback server."""
     folder = tmp_path_factory.mktemp("data")
-    with hub((model_folder / weights.FILE).read_bytes()) as source:
+    with hub((model_folder / WEIGHTS.path).read_bytes()) as source:
         settings = {"KNN_DATA_DIR": str(folder), "HF_ENDPOINT": source.url}
         settings |= {"XDG_CACHE_HOME": str(folder), "KNN_MODEL_DIR": str(folder / "model")}
         with serve(env=settings) as server:

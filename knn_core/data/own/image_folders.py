@@ -2,7 +2,7 @@
 
 import os
 import zipfile
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from contextlib import ExitStack
 from dataclasses import replace
 from functools import partial
@@ -19,7 +19,6 @@ from knn_core.data.own.folder_roles import Place, Role
 from knn_core.data.own.image_files import Files
 from knn_core.data.own.image_rows import Batch, Frame
 from knn_core.data.own.spelling import listed
-from knn_core.data.paper import look_of
 from knn_core.data.pictures import MOST_MEGABYTES, as_row
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
@@ -63,25 +62,22 @@ def read_folders(archive: zipfile.ZipFile, training: Examples | None = None) -> 
 def read_pictures(
     source: Source | Sequence[Source | tuple[str, bytes]],
     data: Dataset,
+    redraw: Callable[[bytes], np.ndarray] | None = None,
 ) -> Queries:
     """Images to predict, as rows like those of `data`.
 
     `source` is a picture, a ZIP or a folder, or a list of them. Bytes may come as (name, bytes).
+    `redraw` makes the row of a file that is not like the dataset's own, in place of resizing it.
     """
     frame = _frame_of(data)
     if not frame.keeps_copies:  # a digit or a dim image looks like the set only as a row
         frame = frame._replace(keeps_copies=not data.digit_style and data.pixel_max == 255)
 
-    look = look_of(data) if data.digit_style else None
-
     def to_row(picture: Image.Image, content: bytes) -> np.ndarray:
         if data.records and (data.records.pictures or picture.size == frame.shape[1::-1]):
             return as_row(picture, frame.shape)
-        if look:
-            from knn_core.classify import open_query
-            from knn_core.digit.prepare import prepare_picture
-
-            return prepare_picture(open_query(content, data), look)[0]
+        if redraw:
+            return redraw(content)
         return as_row(picture, frame.shape, data.pixel_max)
 
     with ExitStack() as stack:

@@ -15,7 +15,7 @@ from typing import Any
 
 import numpy as np
 
-from knn_core.knn.models import KNearestNeighbor
+from knn_core.models import KNearestNeighbor
 from knn_core.teaching import child
 from knn_core.teaching.checker import loading
 from knn_core.teaching.checker.messages import METHODS, Call, Case, Crash, Loaded, Outcome

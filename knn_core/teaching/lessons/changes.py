@@ -5,8 +5,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import METRICS
-from knn_core.knn.neighbours import Neighbours, nearest_in, without_self
+from knn_core.knn.evaluation import without_self
 
 K, POINTS = 5, 30
 TURN = np.array([[1, 1], [-1, 1]]) / np.sqrt(2)

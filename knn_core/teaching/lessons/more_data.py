@@ -5,7 +5,7 @@ from dataclasses import replace
 import numpy as np
 
 from knn_core.experiment import Experiment
-from knn_core.features.kinds import Features
+from knn_core.features.extractors import Features
 
 FEWEST_ROWS = 10  # with fewer, a score is mostly luck
 

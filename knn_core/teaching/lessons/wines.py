@@ -7,10 +7,10 @@ import numpy as np
 from knn_core.data.catalog import load_dataset
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
+from knn_core.knn.algorithm import Neighbours, winner
 from knn_core.knn.distances import l2_all_pairs
 from knn_core.knn.evaluation import fold_rows
-from knn_core.knn.neighbours import Neighbours
-from knn_core.knn.votes import vote
+from knn_core.knn.votes import at_last
 from knn_core.progress import report
 
 K, FOLDS = 5, 5
@@ -62,7 +62,7 @@ def _in_fold(X: np.ndarray, y: np.ndarray, held: np.ndarray) -> list[tuple[float
         dists = l2_all_pairs(test[:, columns], train[:, columns])
         nearest = np.argsort(dists, axis=1)[:, :K]
         table = Neighbours(np.take_along_axis(dists, nearest, axis=1), nearest)
-        return np.mean(vote(table, labels, "uniform").winner == y[held])
+        return np.mean(at_last(winner, table, labels, "uniform") == y[held])
 
     widths = [real + columns for columns in NOISE_COLUMNS]
     return [(accuracy(slice(n)), accuracy(np.argsort(between[:n])[-real:])) for n in widths]

@@ -150,9 +150,8 @@ def set_up(*runs: Experiment) -> list[str]:
 
 
 def _reading(source: Dataset) -> tuple[list[str], list[str]]:
-    for name, named in catalog.SOURCES.items():
-        if source.title == named.title:
-            return ["load_dataset"], [call("data = load_dataset", literal(name))]
+    if source.name in catalog.DATASETS and not source.is_private:
+        return ["load_dataset"], [call("data = load_dataset", literal(source.name))]
     if source.records:
         reader = "read_images" if source.records.cells is None else "read_table"
         return [reader], [call(f"data = {reader}", literal(source.name), **source.reading)]

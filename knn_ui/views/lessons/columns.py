@@ -2,7 +2,7 @@
 
 import numpy as np
 
-from knn_core.features.kinds import KINDS
+from knn_core.features.extractors import EXTRACTORS
 from knn_core.teaching.lessons import wines
 from knn_ui.runtime.store import EVERYONE
 from knn_ui.views import colours
@@ -35,7 +35,7 @@ def scale(features: str) -> Scene:
         answer = "It has the largest numbers, so it picks the neighbours alone. Try one scale."
     else:
         answer = "On one scale, every column gets a say."
-    scene = Scene(f"{_method()} · {KINDS[features].title}", follows_k=False)
+    scene = Scene(f"{_method()} · {EXTRACTORS[features].title}", follows_k=False)
     most, least = shares.argmax(), shares.argmin()
     if np.isclose(shares[most], shares[least]):
         found = f"Each makes up {shares[most]:.1%} of the squared distance."

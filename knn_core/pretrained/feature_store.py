@@ -1,4 +1,4 @@
-"""Features that have been computed, by the digest of their image: on disk, or only in memory."""
+"""Features that have been computed, by the digest of their input: on disk, or only in memory."""
 
 import sqlite3
 import threading
@@ -9,10 +9,9 @@ from pathlib import Path
 
 from cachetools import TTLCache
 
-from knn_core.pretrained import weights
+from knn_core.pretrained import model_files
+from knn_core.pretrained.model_files import ModelFiles
 
-# Raise the last part whenever a change to the network or its input changes the features.
-VERSION = f"{weights.SHA256[:12]}-1"
 MOST_IN_MEMORY = 70_000  # as many images as one upload may have: about 80 MB
 SECONDS_IN_MEMORY = 3 * 3600  # longer than a lecture
 KEYS_PER_QUERY = 900  # old versions of SQLite take no more than 999 values
@@ -24,13 +23,15 @@ _claims: set[bytes] = set()
 _lock = threading.Condition()
 
 
-def paths() -> list[Path]:
-    return [folder / "features" / f"dinov2-{VERSION}.sqlite" for folder in weights.cache_folders()]
+def paths(model: ModelFiles) -> list[Path]:
+    """Where a model's features may lie, in the order of preference."""
+    name = f"{model.name}-{model.files[0].sha256[:12]}-{model.version}.sqlite"
+    return [folder / "features" / name for folder in model_files.cache_folders()]
 
 
 @contextmanager
 def claimed(keys: set[bytes]) -> Iterator[None]:
-    """While one thread computes these images' features, others who want them wait."""
+    """While one thread computes these inputs' features, others who want them wait."""
     with _lock:
         _lock.wait_for(lambda: _claims.isdisjoint(keys))
         _claims.update(keys)
@@ -53,10 +54,10 @@ def remember(features: Found) -> None:
         _memory.update(features)
 
 
-def load(keys: Collection[bytes]) -> Found:
+def load(model: ModelFiles, keys: Collection[bytes]) -> Found:
     """What is kept on disk for these keys, and still matches its checksum."""
     found: Found = {}
-    for path in paths():
+    for path in paths(model):
         wanted = [key for key in keys if key not in found]
         with suppress(OSError, sqlite3.DatabaseError):
             if wanted and path.exists():
@@ -64,10 +65,10 @@ def load(keys: Collection[bytes]) -> Found:
     return found
 
 
-def save(features: Found) -> bool:
+def save(model: ModelFiles, features: Found) -> bool:
     """Whether any folder took them. One that is read-only or full passes them on to the next."""
     rows = [(key, value, zlib.crc32(key + value)) for key, value in features.items()]
-    for path in paths():
+    for path in paths(model):
         for _ in range(2):  # the first try may find the file damaged, and remove it
             with suppress(OSError, sqlite3.DatabaseError):
                 path.parent.mkdir(parents=True, exist_ok=True)

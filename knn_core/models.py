@@ -6,9 +6,9 @@ import numpy as np
 from numpy.typing import ArrayLike
 
 from knn_core.errors import InputError, check_choice, check_count, check_k, check_rows
-from knn_core.knn import votes
+from knn_core.knn import algorithm, votes
+from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import BY_LOOPS, METRICS
-from knn_core.knn.neighbours import Neighbours, nearest_in
 from knn_core.search import plain
 from knn_core.search.index import Index
 
@@ -135,7 +135,7 @@ class KNearestNeighbor(NeighborModel):
         self._classes, self._codes = classes, codes
 
     def _answer(self, table: Neighbours) -> np.ndarray:
-        return self._classes[votes.vote(table, self._codes, self.weights).winner]
+        return self._classes[votes.at_last(algorithm.winner, table, self._codes, self.weights)]
 
 
 class KNearestNeighborRegressor(NeighborModel):
@@ -157,7 +157,7 @@ class KNearestNeighborRegressor(NeighborModel):
         self._values = check_rows("y", y[:, None])[:, 0].astype(np.float64)
 
     def _answer(self, table: Neighbours) -> np.ndarray:
-        return votes.mean(table, self._values, self.weights)
+        return algorithm.means(table, self._values, self.weights)[:, -1]
 
 
 def _check_complete(y: np.ndarray) -> None:
