@@ -9,7 +9,7 @@ from sklearn.neighbors import KNeighborsClassifier, KNeighborsRegressor
 
 from knn_core import InputError, KNearestNeighbor, KNearestNeighborRegressor
 from knn_core.knn.distances import METRICS
-from knn_core.knn.votes import WEIGHTS, vote
+from knn_core.knn.votes import WEIGHTS, at_last, is_tied
 from knn_core.search import warm_up
 from tests.test_search import SCIPY
 
@@ -109,7 +109,9 @@ def test_no_cancellation_or_wrap_around(row, query, expected, dtype, metric):
 def test_a_tied_vote_goes_to_the_smallest_label(loops):
     model = trained([[1], [2]], [1, 0])
     assert model.predict([[0]], 2, loops).tolist() == [0]
-    assert vote(model.kneighbors([[0]], 2), np.array([1, 0]), "uniform").tied.tolist() == [True]
+    assert at_last(is_tied, model.kneighbors([[0]], 2), np.array([1, 0]), "uniform").tolist() == [
+        True
+    ]
 
 
 @every_way

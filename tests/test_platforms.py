@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 from knn_core import InputError
-from knn_core.pretrained import weights
+from knn_core.features.dinov2 import MODEL
 from knn_ui.controls import share
 from knn_ui.runtime import memory
 
@@ -68,4 +68,4 @@ def test_a_runtime_that_cannot_load_is_named_with_the_remedy(monkeypatch, tmp_pa
     monkeypatch.syspath_prepend(tmp_path)
     monkeypatch.delitem(sys.modules, "onnxruntime", raising=False)
     with pytest.raises(InputError, match=r"DLL load failed.*Visual C\+\+"):
-        weights.require()
+        MODEL.require()

@@ -130,7 +130,7 @@ def test_per_class_scores_and_ties_for_every_k():
     )
     for k in range(1, 9):
         expected = metrics.precision_recall_fscore_support(
-            data.y_test, answers[:, k - 1], labels=range(6), zero_division=0
+            data.y_test, answers[:, k - 1], labels=range(6), average=None, zero_division=0
         )
         np.testing.assert_allclose(scores[k - 1].T, expected[:3])
         counts = [
