@@ -63,7 +63,7 @@ def test_a_missing_column_or_a_word_among_numbers_is_named():
     run = Experiment(read(survey()))
     with pytest.raises(InputError, match="no column “age”, “town”"):
         run.predict(NEW[["pay"]])
-    with pytest.raises(InputError, match="Row 2, column “age” has “old”"):
+    with pytest.raises(InputError, match=r"“age” needs a number.*“old” \(row 2\)"):
         run.predict(b"age,pay,town\nold,1,Ayr\n")
 
 

@@ -124,7 +124,7 @@ def test_each_option_can_be_set():
     data = read(content, separator="|", decimal=",", header_row=2, encoding="mac_roman")
     assert (set(data.X_train[:, 0]), data.class_names) == ({1.2, 2.5}, ["é", "ü"])
     assert set(read(text, decimal=".").X_train[:, 0]) == {1200, 2500}
-    assert row_count(read("5,1,x\n" + "3,1,a\n4,2,b\n" * 3, header_row=1)) == 6
+    assert row_count(read("5,1,x\n" + "3,1,a\n4,2,b\n" * 3, -1, header_row=1)) == 6
     assert row_count(read("p,q,r\n" + "a,b,c\nd,e,f\n" * 3, -1, header_row=0)) == 7
     assert TableFile(CLEAN.encode()).options == ReadOptions(",", ".", 1, "utf-8")
 
@@ -228,12 +228,9 @@ def picture():
     [
         ("a,b,kind\n", "no rows of data"),
         (csv(flowers(["x"] * 3)).replace("kind", "class"), "same class, “x”"),
-        (CLEAN + "about 3,5,rose\n", "Row 26, column “length” has “about 3”"),
-        (CLEAN + "inf,5,rose\n", "Row 26, column “length”"),
         (CLEAN + "1,5,2,rose\n", "Row 26 has more values"),
         (CLEAN + "1,2,rose\n" * 80 + "1,5,2,5,2,rose\n", "Row 106 has more values"),
         (CLEAN + '1,5,"rose\n', "never closed"),
-        (CLEAN + "1,5,Rose\n", "both “Rose” and “rose”"),
         ("a;kind\n" + "1,234;x\n2,500;y\n" * 3, "“1,234”.*decimals or thousands"),
         ("a;b;kind\n" + "1.200;950;x\n2.500;870;y\n" * 3, "decimals or thousands"),
         ("a,label\n1,x\n2,y\n", "Only 2 usable rows"),
@@ -241,7 +238,7 @@ def picture():
         (xlsx(flowers())[:900], "cut short"),
         ("\n \n", "no rows of data"),
         ("one\n1\n2\n3\n4\n", "Only one column"),
-        ("@relation x\n@attribute a real\n@data\n{0 1}\n", "sparse"),
+        ("@relation x\n@attribute a real\n@data\n{7 1}\n", "Row 4 is no sparse row"),
         ("@relation x\n@attribute a unreal\n@data\n1\n", "ARFF header"),
         ("1,2\n" * (limits.ROWS + 1), "500,001 rows"),
         ("1," * 20_000 + "1\n", "columns; the limit is"),

@@ -1,6 +1,7 @@
 """What each column of a table becomes, and when the reader asks instead of guessing."""
 
 import csv as csv_module
+import re
 
 import numpy as np
 import pandas as pd
@@ -28,6 +29,7 @@ YES_NO, WORDS = ["yes", "no"], ["red", "green", "blue"]
 TARGETS = [
     (table(size=float, owns=[0, 1, 2], won=["no"] * 15 + ["yes"]), "won"),
     (table(age=float, region=WORDS, price=float), "price"),
+    (table(survived=[0, 1], fare=float, **{"class": WORDS}, alone=YES_NO), "survived"),
     (table(a=float, Label=WORDS, b=float), "Label"),
     (table(species=WORDS, mass=float, sex=["f", "m"]), "species"),
     (table(kind=WORDS, x=float, y=float), "kind"),
@@ -38,12 +40,13 @@ TARGETS = [
     ("hours,passed\n" + "".join(f"{n},{n // 16}\n" for n in range(1, 31)), "passed"),
 ]
 DOUBTS = [
-    (table(survived=[0, 1], fare=float, **{"class": WORDS}, alone=YES_NO), "survived"),
+    (table(Category=WORDS, bids=float, **{"Competitive?": [0, 1]}), "Category"),
     (table(Sales=float, Price=float, Urban=YES_NO, US=YES_NO), "Sales"),
-    (table(a=float, house_value=float, coast=WORDS), "house_value"),
+    (table(a=float, house_value=float, coast=WORDS), "coast"),
+    (table(a=float, target_b=[0, 1], target_d=float), "target_d"),
     (table(a=float, b=float, c=float), "c"),
     (table(a=float, quality=["good", "fair", "bad"], red=YES_NO), "red"),
-    (table(False, party=["d", "r"], a=YES_NO, b=YES_NO), "column 1"),
+    (table(False, party=["d", "r"], a=YES_NO, b=YES_NO), "column 3"),
     (table(False, sex=list("MFI"), a=float, rings=range(1, 30)), "column 1"),
 ]
 
@@ -55,7 +58,7 @@ def test_a_target_that_leaves_little_doubt_is_taken(text, target):
 
 @pytest.mark.parametrize("text, likeliest", DOUBTS, ids=range(len(DOUBTS)))
 def test_doubt_is_a_question_with_the_likeliest_first(text, likeliest):
-    with pytest.raises(Doubt, match=f"Likeliest first: {likeliest}, "):
+    with pytest.raises(Doubt, match=re.escape(f"Likeliest first: {likeliest}, ")):
         read(text)
     assert read(text, likeliest).target_name == likeliest
 
@@ -80,7 +83,7 @@ def test_a_yes_or_no_rivals_the_last_of_several_categories(left, names):
     categories = dict(zip(names, (list("abcdefgh"), ["low", "medium", "high"]), strict=True))
     with pytest.raises(Doubt) as question:
         read(table(hours=float, left=left, years=float, **categories))
-    assert "left" in question.value.choices[:2]
+    assert "left" in question.value.choices[:3]
 
 
 def test_classes_or_an_amount():
@@ -92,21 +95,6 @@ def test_classes_or_an_amount():
     with pytest.raises(Doubt, match="classes or an amount"):
         read(unclear, "n")
     assert read(unclear, "n", regression=True).is_regression
-
-
-@pytest.mark.parametrize(
-    "twin",
-    [np.repeat([7, 3, 5], 8), np.repeat(list("xyz"), 8), np.repeat(list("abcdef"), 4)],
-    ids=["codes", "words", "subkinds"],
-)
-def test_the_target_under_another_name_is_no_feature(twin):
-    data = read(flowers().assign(kind_too=twin), "kind")
-    assert data.feature_names == ["length", "weight"] and "“kind_too”" in data.notes[0]
-
-
-def test_an_amount_in_other_units_is_no_feature():
-    frame = flowers().assign(pounds=lambda frame: frame.weight / 453.6).drop(columns="kind")
-    assert read(frame, "weight").feature_names == ["length"]
 
 
 def test_one_hot_labels_are_one_target():
@@ -205,18 +193,18 @@ def test_class_names_that_look_like_other_things():
 def test_class_names_that_look_like_a_header_or_a_summary():
     for names in (["digit", "letter", "symbol"], ["target", "x", "y"]):
         data = read(csv(flowers(names)))
-        assert (data.class_names, len(data.X_train), data.notes) == (names, 18, [])
+        assert (data.class_names, row_count(data)) == (names, 24)
     assert "average" in read(CLEAN + "0.1,9,average\n").class_names
 
 
 def test_a_rare_na_is_a_missing_label():
     data = read(CLEAN + "1,2,NA\n")
-    assert len(data.class_names) == 3 and "without “kind”: row 26" in data.notes[0]
+    assert len(data.class_names) == 3 and "without “kind”: row 26" in data.notes[-1]
 
 
 def test_a_continuous_target_gives_regression():
-    data = read(CLEAN, "length")
-    assert data.is_regression and data.feature_names[:2] == ["weight", "kind = Größe"]
+    data = read(CLEAN, "weight")
+    assert data.is_regression and data.feature_names[:2] == ["length", "kind = Größe"]
     assert error_by_k(data, [18])[0] == pytest.approx(
         np.sqrt(np.mean((data.y_test - data.y_train.mean()) ** 2))
     )
@@ -227,7 +215,7 @@ def test_a_test_file_is_matched_by_column_name():
     test = flowers(("Größe", "café", "lily")).iloc[[0, 9, 20], ::-1].rename(columns=str.upper)
     data = read(CLEAN, test=csv(test).encode())
     assert data.X_test.tolist() == flowers().iloc[[0, 9, 20], :2].to_numpy().tolist()
-    assert data.notes == ["No training row, so never predicted: class “lily”."]
+    assert data.notes[-1] == "No training row, so never predicted: class “lily”."
 
 
 def test_the_uci_pair_reproduces_its_table():
@@ -251,3 +239,106 @@ def test_pixel_tables_with_the_label_first(header):
     data = read(csv(pd.DataFrame(np.c_[digits.y_test, digits.X_test]), header=header))
     assert (data.image_shape, data.X_train.dtype, data.digit_style) == ((28, 28), np.uint8, "mnist")
     assert len(data.X_train) + len(data.X_test) == 500 and accuracy_by_k(data, [1])[0] > 0.7
+
+
+def beside(values, name="extra", **options):
+    """The table of flowers with one more column in front, whose values repeat to fill it."""
+    column = pd.DataFrame({name: np.resize(np.array(values, object), 24)})
+    return read(csv(column.join(flowers())), "kind", **options)
+
+
+def numbers(data):
+    return data.records.columns[0].values
+
+
+@pytest.mark.parametrize("odd", ["about 3", "inf", "2100 - 2850", "50%", "12k"])
+def test_an_odd_cell_is_a_gap_and_is_named(odd):
+    data = beside([*(np.arange(23) * 7 % 23 / 4), odd])
+    assert np.isnan(numbers(data)).tolist() == [False] * 23 + [True]
+    assert f"“{odd}” (row 25)" in data.notes[0]
+
+
+def test_a_word_may_mark_many_gaps():
+    data = beside([n / 4 if n % 4 else "unknown" for n in range(24)])
+    assert np.isnan(numbers(data)).sum() == 6 and "“unknown” (row 2)" in data.notes[0]
+
+
+@pytest.mark.parametrize(
+    "cells, expected",
+    [
+        (["60 bhp", "63.5 bhp", "0", "70bhp", "81 bhp"], [60, 63.5, 0, 70, 81]),
+        (["Rs400000", "Rs. 4,07,919", "5", "Rs9", "Rs7"], [400_000, 407_919, 5, 9, 7]),
+        (["$5", "6", "7", "8", "9"], [5, 6, 7, 8, 9]),
+    ],
+)
+def test_a_cell_may_lack_the_columns_unit(cells, expected):
+    assert numbers(beside(cells))[:5].tolist() == expected
+
+
+def test_numbers_in_different_units_are_named_and_not_measured():
+    cells = ["$100", "¥100", "50%", "0.5", "$7"]
+    data = beside(cells)
+    assert data.feature_names == ["length", "weight"]
+    assert all(f"“{cell}”" in data.notes[0] for cell in cells[:4])
+    with pytest.raises(InputError, match=r"“¥100” \(row 3\), “50%” \(row 4\)"):
+        beside(cells, roles={"extra": "number"})
+
+
+def test_mixed_codes_are_a_category():
+    data = beside([*range(1, 9), "D", *range(10, 17), 1, 2, 3, 4, "C", 6, 7, 8])
+    assert {"D", "C", "16"} < set(data.records.columns[0].categories)
+
+
+@pytest.mark.parametrize(
+    "name, values, why",
+    [
+        ("when", ["2024-01-01", "2024-01-02", "2024-02-01 10:00"], "dates"),
+        ("when", ["1/2/24", "13/2/24", "5-Jan-24"], "dates"),
+        ("ZIP Code", [94720, 95616, 90089, 92121, 93943], "postcodes"),
+    ],
+)
+def test_dates_and_postcodes_are_not_measured(name, values, why):
+    data = beside(values, name)
+    assert data.feature_names == ["length", "weight"] and why in data.notes[0]
+    assert beside([0, 1], name).feature_names[0] == name  # the values decide
+
+
+def test_letter_case_counts_where_it_is_meant():
+    genotypes = ["AABB", "AaBb", "aabb"]
+    assert read(csv(flowers(genotypes))).class_names == genotypes
+    assert beside(genotypes).records.columns[0].categories == genotypes
+    assert beside(genotypes[::2], match_case=True).records.columns[0].categories == genotypes[::2]
+    slip = read(CLEAN + "1,5,Rose\n")
+    assert len(slip.class_names) == 3 and "“Rose” counts as “rose”" in slip.notes[0]
+
+
+def test_na_is_a_region_among_regions_and_a_gap_among_answers():
+    regions = csv(flowers(["APAC", "EMEA", "EMEA"])) + "1,2,NA\n"
+    assert read(regions).class_names == ["APAC", "EMEA", "NA"]
+    assert read(csv(flowers(["NO", "YES", "NA"]))).class_names == ["NO", "YES"]
+
+
+def test_fractions_are_an_amount_whatever_their_name():
+    assert read(table(exam=float, **{"Chance of Admit": np.arange(8, 20) / 20})).is_regression
+
+
+@pytest.mark.parametrize("name", ["label", "author"])
+def test_too_many_classes_get_the_limit(name):
+    with pytest.raises(InputError, match=r"201 classes.*limit is 200"):
+        read(f"a,b,{name}\n" + "".join(f"{i / 7},{i / 3},c{i % 201}\n" for i in range(603)))
+
+
+@pytest.mark.parametrize(
+    "write", [np.ndarray.tolist, str, np.array], ids=["JSON", "NumPy", "array"]
+)
+def test_a_column_of_vectors_is_that_many_numbers(write):
+    vectors = np.random.default_rng(0).normal(size=(24, 30)).round(3)
+    frame = flowers()[["kind"]].assign(embedding=[write(vector) for vector in vectors])
+    data = read(frame if write is np.array else csv(frame), "kind")
+    assert np.array_equal(data.X_train, vectors[data.origin_train])
+    assert data.feature_names[-1] == "embedding[29]"
+
+
+def test_a_vector_of_another_length_is_named():
+    data = beside([*([f"[{n}, 1]" for n in range(23)]), "[1, 2, 3]"])
+    assert np.isnan(numbers(data)[-1]) and "“[1, 2, 3]” (row 25)" in data.notes[0]

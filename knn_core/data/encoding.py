@@ -13,6 +13,8 @@ class Column(NamedTuple):
     name: str
     values: np.ndarray  # numbers, or positions in `categories`; NaN marks a gap
     categories: Sequence[str] = ()  # in sorted order; none in a column of numbers
+    unit: str = ""  # as the file writes it beside the numbers
+    vector: str = ""  # the file's column of vectors that this is one place of
 
 
 class Rule:

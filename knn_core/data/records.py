@@ -11,6 +11,8 @@ from knn_core.data.encoding import Column
 if TYPE_CHECKING:
     import pandas as pd
 
+    from knn_core.data.own.options import ReadOptions
+
 
 @dataclass(frozen=True, eq=False)
 class Records:
@@ -28,7 +30,14 @@ class Records:
     # What a table of new rows needs in order to be read like this one:
     targets: Sequence[str] = ()  # the target's column, or its one-hot columns
     name_column: str = ""
-    decimal: str | None = None
+    options: ReadOptions | None = None
+    notes: Sequence[str] = ()  # what reading new rows left out or filled in
+    leaks: Sequence[str] = ()  # the features of which each alone gives the answer
+
+    @property
+    def column_names(self) -> list[str]:
+        """Of all the table's columns, whether they are features or not."""
+        return [] if self.cells is None else list(self.cells.columns)
 
     def title(self, position: int) -> str:
         """Such as "cats/7.jpg", "row 12" or "Mazda RX4 (row 2)"."""

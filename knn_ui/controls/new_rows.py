@@ -39,7 +39,7 @@ def typed(source: Dataset) -> dict[str, Any]:
     changes, row = _changes(), {}
     with st.container(horizontal=True, key="typed"):
         for column in table_rows.columns_of(source, slice(TYPICAL_ROWS), everything):
-            name, _, categories = column
+            name, categories = column.name, column.categories
             value = changes[name] if _fits(changes.get(name, ()), column) else _typical(column)
             key, label = f"new {source.name} {name} {bool(categories)}", text.short(name)
             row[name] = st.session_state[key] = value

@@ -87,7 +87,7 @@ def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
         if test and test.kind != "table":
             raise InputError("The training file is a table, so the test file must be one too.")
         plan = outline(train, choices, memo)
-        tested = (test.content(), choices.options._replace(sheet=None)) if test else None
+        tested = test.content() if test else None
         data = content.dataset(plan.roles, plan.regression, tested, train.name)
     else:
         if test:

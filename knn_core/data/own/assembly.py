@@ -137,6 +137,8 @@ def _classes(examples: Examples) -> tuple[np.ndarray, list[str]]:
         )
     if len(names) == len(y):
         raise InputError(f"Every row has a class of its own in {target}. Choose another target.")
+    if examples.records and examples.records.columns:  # a table has settled its spellings
+        return y, names
     spellings: dict[str, str] = {}
     for name in names:
         if len(name) > 2 and (other := spellings.setdefault(folded(name), name)) != name:

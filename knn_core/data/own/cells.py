@@ -1,61 +1,37 @@
 """One column of a table, seen as numbers or as text."""
 
-import math
 import re
-import unicodedata
 from collections.abc import Collection
 from functools import cached_property
 
 import numpy as np
 import pandas as pd
 
-from knn_core.data.own.spelling import tidy
+from knn_core.data.own.numerals import SIGN, any_number, quantity
+from knn_core.data.own.spelling import folded, tidy
+from knn_core.errors import LARGEST_VALUE
 
 FEW = 12  # so many different numbers, as with months, may well be the codes of classes
-MOST_SLIPS = 0.05  # of a column's cells; more different words than this are no typing errors
+MOST_ODD = 0.05  # of a column's cells; more than this are no slips of the pen
 GAPS = ["", "?", "NA", "N/A", "n/a", "NaN", "nan", "NULL", "null", "#N/A"]
 # Among numbers these mark a gap too. Among words they may be a category, as "None" often is.
 NUMBER_GAPS = [*GAPS, "na", "None", "none", "-", "--", ".", "#DIV/0!", "#VALUE!", "#NUM!", "#REF!"]
-OTHER_MARK = {".": ",", ",": "."}
-NUMBER = {
-    decimal: re.compile(
-        rf"[-+]?(?=[{decimal}]?\d)(\d*|[1-9]\d{{0,2}}([{thousands} ']\d{{3}})+)"
-        rf"([{decimal}]\d*)?([eE][-+]?\d+)?|[-+]?[iI]nf"
-    )
-    for decimal, thousands in OTHER_MARK.items()
-}
-SIGNS = str.maketrans("−’", "-'", "$€£¥₹%")
-WITH_UNIT = re.compile(r"[-+]?[\d.,]+ ?([^\W\d][^\s\d]{0,7}|°[CF]?)")  # if all cells share it
-DEBIT = re.compile(r"\((.+)\)|(.+)-")  # as accounts write negative numbers
-
-
-def number(text: str, decimal: str) -> float:
-    """1234.5 from "1,234.5" or "$1234.50"; with a decimal comma, from "1.234,5". Else NaN."""
-    if not NUMBER[decimal].fullmatch(text):
-        text = unicodedata.normalize("NFKC", text).translate(SIGNS).strip()
-        if debit := DEBIT.fullmatch(text):
-            text = f"-{debit[1] or debit[2]}"
-        if not NUMBER[decimal].fullmatch(text):
-            return np.nan
-    plain = text.replace(OTHER_MARK[decimal], "").replace(" ", "").replace("'", "")
-    return float(plain.replace(decimal, "."))
-
-
-def any_number(cell: object, decimal: str = ".") -> float:
-    """As `number`, but what can only be read with the other mark is read with that."""
-    if isinstance(cell, int | float | np.number) and not isinstance(cell, bool):
-        return float(cell)
-    value = number(str(cell), decimal)
-    return number(str(cell), OTHER_MARK[decimal]) if math.isnan(value) else value
+REGIONS = {"emea", "apac", "latam", "anz", "eu", "europe", "asia"}  # where NA is North America
 
 
 class Cells:
-    """Each different value of the column is looked at once, however often it occurs."""
+    """Each different value of the column is looked at once, however often it occurs.
 
-    def __init__(self, series: pd.Series, decimal: str = ".", rows: int = 0) -> None:
+    `rows` is the length of the whole column, if this is a sample of it. `categories` are values
+    that it is known to have, so they are no gaps even if they look like one.
+    """
+
+    def __init__(
+        self, series: pd.Series, decimal: str = ".", rows: int = 0, categories: Collection[str] = ()
+    ) -> None:
         self.series, self.name, self.decimal = series, str(series.name), decimal
-        self.rows = rows or len(series)  # of the whole column, if this is a sample of it
-        self.is_plain = series.dtype.kind in "iuf"  # whether pandas found nothing but numbers
+        self.rows, self.categories = rows or len(series), categories
+        self.is_plain = isinstance(series.dtype, np.dtype) and series.dtype.kind in "iuf"
 
     @cached_property
     def _distinct(self) -> tuple[np.ndarray, list[object]]:
@@ -67,48 +43,85 @@ class Cells:
         return codes, [*values.tolist(), ""]  # an empty cell has the code -1
 
     @cached_property
-    def _distinct_numbers(self) -> np.ndarray:
-        values = self._distinct[1]
-        filled = [text for value in values if (text := str(value).strip()) not in NUMBER_GAPS]
-        unit = WITH_UNIT.fullmatch(filled[0]) if filled else None
-        if unit and all(text.endswith(unit[1]) for text in filled):
-            values = [str(value).strip().removesuffix(unit[1]).strip() for value in values]
-        return np.array([any_number(value, self.decimal) for value in values])
+    def _quantities(self) -> tuple[np.ndarray, np.ndarray]:
+        """The number and the unit of each different value."""
+        numbers, units = zip(*(quantity(v, self.decimal) for v in self._distinct[1]), strict=True)
+        return np.array(numbers), np.array(units, object)
 
-    @property
+    @cached_property
+    def units(self) -> pd.Series:
+        """How many numbers have each unit, the commonest first. A bare number's unit is ""."""
+        if self.is_plain:
+            return pd.Series({"": len(self.known)})
+        (numbers, units), codes = self._quantities, self._distinct[0]
+        return pd.Series(units[codes][~np.isnan(numbers[codes])]).value_counts()
+
+    @cached_property
+    def unit(self) -> str:
+        """The one that most numbers have. A currency counts even if it is seldom written."""
+        if self.is_plain:
+            return ""
+        for unit, count in self.units.items():
+            if unit and (count >= self.units.sum() / 2 or (unit != "%" and SIGN.fullmatch(unit))):
+                return str(unit)
+        return ""
+
+    @cached_property
     def numbers(self) -> np.ndarray:
-        """NaN where a cell is no number."""
-        if self.is_plain and isinstance(self.series.dtype, np.dtype):
-            return self.series.to_numpy()
-        return self._distinct_numbers[self._distinct[0]]
+        """NaN where a cell is no usable number, or is one in another unit than the column's."""
+        if self.is_plain:
+            numbers = self.series.to_numpy()
+        else:
+            numbers, units = self._quantities
+            is_bare = (units == "") & ((self.unit != "%") | (numbers == 0))  # 0.5 may mean 50%
+            numbers = np.where((units == self.unit) | is_bare, numbers, np.nan)[self._distinct[0]]
+        if numbers.dtype.kind == "f" and (huge := abs(numbers) > np.float64(LARGEST_VALUE)).any():
+            return np.where(huge, np.nan, numbers)
+        return numbers
 
     @property
     def known(self) -> np.ndarray:
         """The numbers without the gaps."""
-        numbers = self.numbers
-        return numbers[~np.isnan(numbers)]
+        return self.numbers[~np.isnan(self.numbers)]
+
+    @property
+    def is_odd(self) -> np.ndarray:
+        """Per cell, whether it is neither one of those numbers nor a gap."""
+        if self.is_plain:
+            return np.isnan(self.numbers) & ~np.isnan(self.series.to_numpy())
+        return np.isnan(self.numbers) & ~self._marks_gap
 
     @cached_property
-    def is_word(self) -> np.ndarray:
-        """Per cell, whether it is neither a number nor a gap."""
-        if self.is_plain:
-            return np.zeros(len(self.series), bool)
+    def _marks_gap(self) -> np.ndarray:
         codes, values = self._distinct
-        marks_gap = np.array([str(value).strip() in NUMBER_GAPS for value in values])
-        return (np.isnan(self._distinct_numbers) & ~marks_gap)[codes]
+        return np.array([str(value).strip() in NUMBER_GAPS for value in values])[codes]
+
+    @cached_property
+    def is_numeric(self) -> bool:
+        """Whether it is nearly all numbers."""
+        if not self.is_odd.any():
+            return True
+        odd, numbers = self.series[self.is_odd].astype(str), self.known
+        if len(odd) == 1 or len(odd) >= len(numbers):
+            return len(odd) < len(numbers)
+        if len(self.counts) <= FEW:  # such as 1, 2 and "3 or more"
+            return False
+        if len(odd) <= MOST_ODD * (len(odd) + len(numbers)):
+            return True
+        # A word or two, such as "unknown", may mark any number of gaps. But 1, 2, C, D are codes.
+        are_codes = np.all(numbers == np.floor(numbers)) and odd.str.isupper().all()
+        return odd.nunique() <= 2 and not are_codes
 
     @cached_property
     def text(self) -> pd.Categorical:
-        return self.among(())
-
-    def among(self, known: Collection[str]) -> pd.Categorical:
-        """The values as typed, in sorted order, except that 1.0 is 1. A known one is no gap."""
+        """The values as typed, in sorted order, except that 1.0 is 1."""
         codes, values = self._distinct
         names = [re.sub(rf"^(-?\d+)[{self.decimal}]0+$", r"\1", tidy(value)) for value in values]
-        has_words = self.is_word.any() or any(np.isnan(any_number(name)) for name in known)
-        gaps = set(GAPS if has_words else NUMBER_GAPS) - set(known)
-        if has_words and not known and all(re.fullmatch("[A-Z]{2}|", name) for name in names):
-            gaps.remove("NA")  # beside EU and SA, it is North America
+        others = {*names, *self.categories}.difference(NUMBER_GAPS)
+        has_words = any(np.isnan(any_number(name)) for name in others)
+        gaps = set(GAPS if has_words else NUMBER_GAPS).difference(self.categories)
+        if has_words and not self.categories and _is_na_a_code(others):
+            gaps.remove("NA")
         kinds = sorted(set(names) - gaps)
         if not has_words:
             kinds.sort(key=lambda name: any_number(name, self.decimal))
@@ -122,13 +135,13 @@ class Cells:
             return np.unique(self.known, return_counts=True)[1]
         return np.bincount(self.text.codes[self.text.codes >= 0])
 
+    @property
+    def has_classes(self) -> bool:
+        """Whether it has words, or a few numbers, that come again and again."""
+        most = max(2, self.counts.sum() / 2)
+        return 1 < len(self.counts) <= (min(FEW, most) if self.is_numeric else most)
 
-def is_numeric(column: Cells) -> bool:
-    """Whether its words, if any, are slips among numbers, which will be pointed out."""
-    if not column.is_word.any():
-        return True
-    slips = column.series[column.is_word]
-    if len(slips) > 1 and len(column.counts) <= FEW:  # such as 1, 2 and "3 or more"
-        return False
-    most = max(2, MOST_SLIPS * len(column.series))
-    return len(slips) < len(column.known) and len(set(slips)) <= most
+
+def _is_na_a_code(others: Collection[str]) -> bool:
+    has_regions = not REGIONS.isdisjoint(map(folded, others))
+    return has_regions or all(re.fullmatch("[A-Z]{2}", name) for name in others)

@@ -1,21 +1,25 @@
 """Text with separators, parsed once by pandas."""
 
+import csv
 import io
 import re
 import warnings
-from typing import Any
+from collections.abc import Collection
 
 import numpy as np
 import pandas as pd
 
+from knn_core import budget
 from knn_core.data.own import limits
-from knn_core.data.own.assembly import are_bytes
-from knn_core.data.own.cells import FEW, NUMBER_GAPS, OTHER_MARK, any_number
+from knn_core.data.own.cells import FEW, NUMBER_GAPS
+from knn_core.data.own.numerals import OTHER_MARK, any_number
 from knn_core.data.own.options import Head, ReadOptions
 from knn_core.errors import InputError
 from knn_core.progress import report
 
 CHUNK_CELLS = 4_000_000  # parsed at a time, so that pixels never pile up as 64-bit numbers
+FEWEST_CHUNK_ROWS = 600  # a chunk costs time for each column, however few its rows
+CHUNK_CELL_BYTES = 48  # pandas' tokens, their numbers and the copies that find the bytes
 PADDING_BYTES = 100_000
 WIDE = 64  # with more columns, numbers are pixels or measurements, not codes
 
@@ -26,15 +30,20 @@ def parse(
     head: Head,
     width: int,
     start: int,
-    **more: Any,
+    coded: Collection[int],
+    keeps_gaps: bool,
 ) -> pd.DataFrame:
-    """The rows of UTF-8 below the first `start`, by their row numbers. `head` shows the first."""
-    separator, decimal = options.separator, options.decimal or "."
+    """The rows of UTF-8 below the first `start`, by their row numbers. `head` shows the first.
+
+    `coded` columns stay as typed. With `keeps_gaps`, a row of nothing but gaps is a row too.
+    """
+    separator, decimal = options.separator or ",", options.decimal or "."
     lines = content.count(b"\n") + (not content.endswith(b"\n"))
     limits.check_shape(lines - start, width)
+    is_one_column = width == 1
     width = max([width, *map(len, head)]) + 1  # a value in the spare column is one too many
     seen = [{row[i] for row in head if i < len(row)}.difference(NUMBER_GAPS) for i in range(width)]
-    as_typed = {i for i in range(width) if _must_stay_as_typed(seen[i], decimal, width)}
+    as_typed = {i for i in range(width) if i in coded or _must_stay(seen[i], decimal, width)}
     gaps = {i: [""] if i in as_typed else NUMBER_GAPS for i in range(width)}
     numbers = "".join(cell for i in range(width) if i not in as_typed for cell in seen[i])
     thousands = OTHER_MARK[decimal]
@@ -43,9 +52,16 @@ def parse(
     is_grouped = thousands in numbers and (thousands == separator or not re.search(stray, content))
     # Skipping spaces slows pandas by a third, so it is done only where the first rows need it.
     is_padded = any(f"{mark} ".encode() in content[:PADDING_BYTES] for mark in (separator, "\n"))
+    step = max(FEWEST_CHUNK_ROWS, CHUNK_CELLS // width)
+    is_compact = width > WIDE and all(cell.isdecimal() and len(cell) < 4 for cell in seen[1])
+    # The chunks, and then the same joined. Words take about as much as they do in the file.
+    kept = 2 * lines * width * (1 if is_compact else 8) + (len(content) if as_typed else 0)
     chunks = []
     try:
-        with warnings.catch_warnings(action="ignore"):  # of mixed types, which `Cells` sorts out
+        with (
+            budget.reserve(kept + min(step, lines) * width * CHUNK_CELL_BYTES),
+            warnings.catch_warnings(action="ignore"),  # of mixed types, which `Cells` sorts out
+        ):
             for chunk in pd.read_csv(
                 io.BytesIO(content),
                 sep=r"\s+" if separator == " " else separator,
@@ -59,22 +75,40 @@ def parse(
                 dtype=dict.fromkeys(as_typed, str),
                 keep_default_na=False,
                 na_values=gaps if as_typed else NUMBER_GAPS,  # one list is quicker
-                chunksize=CHUNK_CELLS // width,
-                **more,
+                chunksize=step,
+                low_memory=False,  # it would cut a wide chunk into many of a few rows
             ):
                 limits.check_shape(chunk.index.stop, width - 1)
                 report("Reading", min(1, chunk.index.stop / lines))
-                filled = chunk.dropna(how="all") if chunk[0].hasnans else chunk
-                if width > WIDE:
-                    filled = pd.DataFrame({i: _compact(c) for i, c in filled.items()}, filled.index)
-                chunks.append(filled)
+                if not keeps_gaps and chunk[0].hasnans:
+                    chunk = chunk.dropna(how="all")
+                chunks.append(_compact(chunk) if width > WIDE else chunk)
+            cells = pd.concat(chunks)
     except pd.errors.ParserError as error:
         row = int(found[1]) if (found := re.search(r"(?:line|row) (\d+)", str(error))) else 0
         if "Expected" in str(error):
             raise too_many_values(row) from None
         raise InputError(f'A quote (") from row {row + 1} on is never closed. Remove it.') from None
-    cells = pd.concat(chunks)
+    if keeps_gaps and cells[0].hasnans:
+        is_blank = row_lengths(content, separator)[cells.index + start] < (
+            1 if is_one_column else 2
+        )
+        is_blank &= cells[0].isna().to_numpy()
+        if is_one_column:  # there a blank line is a gap, except at the end
+            is_blank = np.logical_and.accumulate(is_blank[::-1])[::-1]
+        cells = cells[~is_blank]
     return cells.set_axis(cells.index + start + 1)
+
+
+def row_lengths(content: bytes, separator: str) -> np.ndarray:
+    """How many cells each row has. pandas does not tell a blank line from a row of gaps."""
+    lines = io.TextIOWrapper(io.BytesIO(content), "utf-8-sig", "replace")
+    if separator == " ":
+        return np.array([len(line.split()) for line in lines])
+    try:
+        return np.array([*map(len, csv.reader(lines, delimiter=separator, skipinitialspace=True))])
+    except csv.Error:
+        raise InputError("A cell has more than 131,072 letters. Shorten it.") from None
 
 
 def too_many_values(row: object) -> InputError:
@@ -84,7 +118,7 @@ def too_many_values(row: object) -> InputError:
     )
 
 
-def _must_stay_as_typed(values: set[str], decimal: str, width: int) -> bool:
+def _must_stay(values: set[str], decimal: str, width: int) -> bool:
     """Words; codes such as 007; and what may be labels such as 1.1 and 1.10."""
     numbers = np.array([any_number(value, decimal) for value in values])
     if values and np.isnan(numbers).mean() >= 0.5:
@@ -93,8 +127,11 @@ def _must_stay_as_typed(values: set[str], decimal: str, width: int) -> bool:
     return width <= WIDE and bool(may_be_labels or any(re.match(r"0\d+$", v) for v in values))
 
 
-def _compact(column: pd.Series) -> pd.Series | np.ndarray:
+def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
     """Whole numbers from 0 to 255 take an eighth of the memory as bytes."""
-    if column.dtype.kind in "if" and are_bytes(values := column.to_numpy()):
-        return values.astype(np.uint8)
-    return column
+    numbers = chunk.select_dtypes("number")
+    values = numbers.to_numpy()
+    small = values.astype(np.uint8)
+    fits = (small == values).all(axis=0)
+    compact = pd.DataFrame(small[:, fits], chunk.index, numbers.columns[fits])
+    return pd.concat([compact, chunk.drop(columns=compact.columns)], axis=1)[chunk.columns].copy()

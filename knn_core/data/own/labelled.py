@@ -7,12 +7,11 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
-from knn_core.data.own import values
+from knn_core.data.own import categories, values
 from knn_core.data.own.assembly import Examples, are_bytes, is_square, square_shape
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
-from knn_core.data.own.spelling import listed
-from knn_core.data.own.values import numbers_of
+from knn_core.data.own.spelling import folded, listed
 from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 
@@ -26,20 +25,39 @@ class Labelled(NamedTuple):
     is_test: np.ndarray
     unlabelled: Queries | None = None
 
-    def with_test(self, sheet: Grid, notes: list[str]) -> Labelled:
+    def with_test(self, grid: Grid, notes: list[str]) -> Labelled:
         """A test file without the target, as Kaggle's are, is kept for predicting."""
-        tested, targets = values.matched(self.records, sheet), self.records.targets
-        notes += [f"Test file: {note}" for note in sheet.notes]
-        parts = [column for name in targets if (column := sheet.find(name))]
+        tested, targets = values.matched(self.records, grid), self.records.targets
+        parts = [column for name in targets if (column := grid.find(name))]
         if len(parts) < len(targets) or not len(parts[0].counts):
+            notes += [f"Test file: {note}" for note in tested.notes]
             notes.append(
                 f"The test file has no “{targets[0]}”, so it can be predicted but not scored. "
                 "A quarter of the training file is the test set."
             )
             return self._replace(unlabelled=Queries(tested))
-        labels = _joined(labels_of(parts, self.labels.dtype.kind == "f", []), self.labels)
+        own = list(tested.notes)
+        labels = self._joined(parts, own)
+        notes += [f"Test file: {note}" for note in own]
         is_test = np.arange(len(labels)) >= len(self.labels)
         return Labelled(values.joined(self.records, tested), labels, is_test)
+
+    def _joined(self, parts: Sequence[Cells], notes: list[str]) -> pd.Series:
+        """A test file's labels after the training file's, and in its spelling."""
+        if self.labels.dtype.kind == "f":
+            return pd.concat([self.labels, labels_of(parts, True, None, notes)], ignore_index=True)
+        known = list(self.labels.cat.categories)
+        parts = [Cells(part.series, part.decimal, categories=known) for part in parts]
+        own = labels_of(parts, False, True, notes).array
+        match_case = self.records.options.match_case if self.records.options else None
+        text = categories.matched(own, known, match_case)
+        if not np.isin(text.codes, range(len(known))).any():
+            raise InputError(
+                f"None of its classes ({listed(list(own.categories))}) is in the training file "
+                f"({listed(known)}). Use the same labels."
+            )
+        codes = np.concatenate([self.labels.cat.codes, text.codes])
+        return pd.Series(pd.Categorical.from_codes(codes, text.categories))
 
     def without_gaps(self, notes: list[str]) -> Labelled:
         """Rows without a label are kept for predicting too."""
@@ -61,19 +79,21 @@ class Labelled(NamedTuple):
     def examples(self, target: str, notes: list[str]) -> Examples:
         records, labels, is_test, unlabelled = self
         X, shape = np.empty((len(labels), 0)), None
-        names, pixels, categories = zip(*records.columns, strict=True)
-        if not any(categories) and are_pixels(names, pixels):
+        names, pixels = [c.name for c in records.columns], [c.values for c in records.columns]
+        if not any(c.categories for c in records.columns) and are_pixels(names, pixels):
             X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
             shape = square_shape(X)
         y = labels.to_numpy() if labels.dtype.kind == "f" else labels.array
         return Examples(X, y, is_test, shape, [], target, notes, records, unlabelled)
 
 
-def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.Series:
+def labels_of(
+    parts: Sequence[Cells], regression: bool, match_case: bool | None, notes: list[str]
+) -> pd.Series:
     """Amounts, or classes as typed. Several parts are the one-hot columns of one target."""
     column = parts[0]
     if len(parts) > 1:
-        ones = np.column_stack([numbers_of(part) for part in parts])
+        ones = np.column_stack([part.numbers for part in parts])
         names = [part.name for part in parts]
         if column.name.startswith("column "):
             names = [str(position) for position in range(len(parts))]
@@ -82,31 +102,17 @@ def labels_of(parts: Sequence[Cells], regression: bool, notes: list[str]) -> pd.
     if regression:
         if not len(column.known):
             raise InputError(f"“{column.name}” is text. Choose numbers to predict an amount.")
-        return pd.Series(numbers_of(column), dtype=float)
-    labels = pd.Series(column.text)
-    if column.is_word.any() and "NA" not in column.text.categories:
-        is_na = (column.series == "NA").to_numpy(bool, na_value=False)
-        if is_na.sum() >= max(column.counts.min(), COMMON * len(is_na)):
+        return pd.Series(values.numbers_of(column, notes), dtype=float)
+    spelt = set(map(folded, column.text.categories))
+    if not (column.is_numeric or column.categories or spelt <= set(categories.TRUTH)):
+        count = (column.series == "NA").sum()
+        if "na" not in spelt and count >= max(column.counts.min(), COMMON * len(column.series)):
             notes.append(f"“NA” is so common in “{column.name}” that it counts as a class.")
-            labels = labels.astype(object).mask(is_na, "NA").astype("category")
-    return labels
+            column = Cells(column.series, column.decimal, categories=["NA"])
+    return pd.Series(categories.merged(column, match_case, notes))
 
 
 def are_pixels(names: Sequence[str], columns: Iterable[np.ndarray]) -> bool:
     """Whether 64, 784, … unnamed or numbered columns all hold bytes."""
     are_named_so = is_square(len(names)) and all(map(PIXEL_NAME.fullmatch, names))
     return are_named_so and all(map(are_bytes, columns))
-
-
-def _joined(labels: pd.Series, like: pd.Series) -> pd.Series:
-    """A test file's labels after the training file's, and in its spelling."""
-    if like.dtype.kind == "f":
-        return pd.concat([like, labels], ignore_index=True)
-    codes, names = values.codes_of(labels.array, list(like.cat.categories))
-    if not np.any(codes < len(like.cat.categories)):
-        raise InputError(
-            f"None of its classes ({listed(list(labels.cat.categories))}) is in the training file "
-            f"({listed(list(like.cat.categories))}). Use the same labels."
-        )
-    codes = np.concatenate([like.cat.codes, np.nan_to_num(codes, nan=-1).astype(int)])
-    return pd.Series(pd.Categorical.from_codes(codes, names))

@@ -2,15 +2,16 @@
 
 import csv
 import re
-from collections.abc import Collection
+from collections.abc import Collection, Sequence
 from itertools import pairwise, zip_longest
 from statistics import median, mode
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.data.own.cells import NUMBER_GAPS, any_number, number
-from knn_core.data.own.spelling import folded
+from knn_core.data.own.cells import NUMBER_GAPS
+from knn_core.data.own.numerals import any_number, number
+from knn_core.data.own.spelling import folded, tidy
 from knn_core.data.own.target import Doubt
 from knn_core.errors import InputError
 
@@ -28,14 +29,23 @@ class ReadOptions(NamedTuple):
     header_row: int | None = None  # counted from 1; 0 if the columns have no names
     encoding: str | None = None
     sheet: str | None = None
+    match_case: bool | None = None  # whether `Male` and `male` are two categories
 
 
-def split(lines: list[str], separator: str, quote: str = '"') -> Head:
+class Declared(NamedTuple):
+    """What a file itself says about one of its columns, as ARFF and Orange's files do."""
+
+    holds: str = ""  # "number", "category" or "name"
+    role: str = ""  # "target", "name" or "left out"
+    categories: Sequence[str] = ()
+
+
+def split(lines: list[str], separator: str) -> Head:
     if len(separator) != 1 or separator in '"\r\n':
         raise InputError(f"A separator is one sign, such as “;”, not {separator!r}.")
     if separator == " ":
         lines = [line.replace("\t", " ").strip() + "\n" for line in lines]
-    rows = csv.reader(lines, delimiter=separator, quotechar=quote, skipinitialspace=True)
+    rows = csv.reader(lines, delimiter=separator, skipinitialspace=True)
     try:
         return [[cell.strip() for cell in row] for row in rows]
     except csv.Error:  # a cell of more than 131,072 letters, as a wrong separator can give
@@ -52,21 +62,28 @@ def _lower_half(rows: list[int]) -> list[int]:
     return rows[len(rows) // 2 :]
 
 
-def propose_separator(lines: list[str], known: Collection[str]) -> str:
-    """The one that cuts most rows into the same number of cells, with one value in each."""
+def propose_separator(lines: list[str], known: Collection[str], usual: str | None) -> str:
+    """The one that cuts most rows into the same number of cells, with one value in each.
+
+    Better still is one that brings out the `known` names. `usual` is the training file's.
+    """
     if lines and lines[0].strip('"\n ') in known:
         return "\t"  # the file is that one column, and needs no cutting
 
     def is_clean(cell: str) -> bool:
         return not RUN_TOGETHER.match(cell) or not np.isnan(any_number(cell))
 
-    def fit(separator: str) -> float:
+    def fit(separator: str) -> tuple[int, float]:
         head = split(lines, separator)
         width = usual_width(head)
         even = [row for row in head if len(row) == width > 1]
-        return sum(1 if all(map(is_clean, row)) else 0.5 for row in even)
+        names = max(_names_in(head, known), default=0) if len(known) > 1 else 0
+        # A row counts for each of its lines, since a cell in quotes may run over several.
+        return names, sum(
+            (1 + "".join(row).count("\n")) * (1 if all(map(is_clean, row)) else 0.5) for row in even
+        )
 
-    return max(SEPARATORS, key=fit)
+    return max([usual, *SEPARATORS] if usual else SEPARATORS, key=fit)
 
 
 def propose_decimal(cells: Collection[str], separator: str | None, usual: str | None) -> str:
@@ -95,6 +112,21 @@ def propose_decimal(cells: Collection[str], separator: str | None, usual: str | 
     return "," if separator == ";" and not says else "."
 
 
+def row_with_names(head: Head, known: Collection[str]) -> int:
+    """The number of the row that holds most of these names, or 0 if none holds any."""
+    counts = _names_in(head, known)
+    if max(counts):
+        return counts.index(max(counts)) + 1
+    is_numbered = len(head[0]) > 3 and head[0] == [str(i) for i in range(len(head[0]))]
+    return int(is_numbered)  # as pandas heads a table without names
+
+
+def _names_in(head: Head, known: Collection[str]) -> list[int]:
+    """How many of the names each row holds."""
+    names = {folded(name) for name in known}
+    return [len(names.intersection(folded(tidy(cell)) for cell in row)) for row in head]
+
+
 def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
     """The header's row number, or 0, and how many rows stand above the data.
 
@@ -113,16 +145,21 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
     # Years, wavelengths and the column numbers of pandas count up, as no row of data does.
     rising = [i for i in full if _counts_up(values[i])]
 
+    def has_gaps(i: int) -> bool:
+        """Whether it has little, but nothing out of place and something that belongs."""
+        repeats = (cells[i + 1 :] == cells[i])[:, is_word[i]].any()
+        return len(head[i]) == width and not words[i] and bool(numbers[i] or repeats)
+
     def is_data(i: int) -> bool:
         if COMMENT.match(head[i][0]) and not COMMENT.match(head[full[-1]][0]):
             return False
-        if i == full[0] and _holds(head[i], known):
+        if i == full[0] and any(_names_in([head[i]], known)):
             return False
         if not numeric.any():  # among words alone, a name is a word that its column lacks
             return i != full[0] or bool((cells[i + 1 :] == cells[i])[:, is_word[i]].any())
         if i == full[0] and len(full) > SHORT_TABLE and rising == [i]:
             return False
-        return bool(numbers[i] > words[i]) and not head[i][0].endswith(":")
+        return (numbers[i] > words[i] or has_gaps(i)) and not head[i][0].endswith(":")
 
     start = next((i for i in full if is_data(i)), len(head))
     different = {i: len(set(head[i]) - {""}) for i in range(start)}
@@ -131,16 +168,10 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
         return abs(len(head[i]) - width) <= 1, not COMMENT.match(head[i][0]), different[i]
 
     header = max((i for i in different if different[i] > half), key=fit, default=-1)
-    for i in range(header + 1, start):  # a row with many gaps is data too
-        if len(head[i]) == width and numbers[i] and not words[i]:
-            return header + 1, i
-    return header + 1, start
-
-
-def _holds(row: list[str], names: Collection[str]) -> bool:
-    """Whether most of the row, or most of the names, are in both."""
-    shared = set(map(folded, row)) & set(map(folded, names))
-    return len(shared) > min(len(row), len(names)) / 2
+    if header >= 0:  # below it, any row without a word among the numbers is data
+        below = range(header + 1, start)
+        return header + 1, next((i for i in below if filled[i] and not words[i]), start)
+    return 0, next(filter(has_gaps, range(start)), start)
 
 
 def _counts_up(values: np.ndarray) -> bool:

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from collections.abc import Iterable
 
 import chardet
 
@@ -35,3 +36,7 @@ def words(name: str) -> list[str]:
 def listed(items: list[str] | list[int], most: int = 6, between: str = ", ") -> str:
     more = f" and {len(items) - most:,} more" if len(items) > most else ""
     return between.join(map(str, items[:most])) + more
+
+
+def quoted(names: Iterable[object], most: int = 6) -> str:
+    return listed([f"“{name}”" for name in names], most)

@@ -11,22 +11,24 @@ import pandas as pd
 
 from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source
+from knn_core.data.own import leaks, values
 from knn_core.data.own import target as targets
-from knn_core.data.own import values
 from knn_core.data.own.assembly import as_dataset
-from knn_core.data.own.cells import Cells, is_numeric
+from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
-from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.roles import ROLES, SERIALS, ColumnRole, is_twin, propose_role, tells
-from knn_core.data.own.spelling import listed
-from knn_core.data.own.target import TELLING, Doubt, has_classes
+from knn_core.data.own.options import Declared, ReadOptions
+from knn_core.data.own.roles import MEASURED, MIXED_UNITS, ROLES, SERIALS, ColumnRole, propose_role
+from knn_core.data.own.spelling import listed, quoted, words
+from knn_core.data.own.target import CLASS_WORDS, Doubt
 from knn_core.data.own.values import find_column
 from knn_core.data.records import Records
 from knn_core.errors import InputError, check_choice
 
 SAMPLE_ROWS = 2000  # roles are proposed from this many
-CHOSEN = "your choice"  # why a column has its role
+MOST_IMAGE_CLASSES = 100  # more different values are the shades of a pixel
+BACKGROUND = 0.8  # of the images have the same value in a corner, but no class is so common
+CHOSEN, PIXEL = "your choice", "a pixel"  # why a column has its role
 
 
 def read_table(
@@ -43,6 +45,7 @@ def read_table(
     header_row: int | None = None,
     encoding: str | None = None,
     sheet: str | None = None,
+    match_case: bool | None = None,
 ) -> Dataset:
     """Read a table. What it leaves out is listed in the result's `notes`, and given as a warning.
 
@@ -53,11 +56,12 @@ def read_table(
         `InputError` lists the likely ones.
     test : a second table with the test rows; by default a seeded quarter of the rows.
     features : the columns to measure distances on; by default all but names and the target's twins.
-    roles : for some columns, one of "target", "number", "category", "name" and "left out".
+    roles : for some columns, "target", "number", "category", "vector", "name" or "left out".
     regression : whether a target of numbers is an amount rather than classes.
     seed : for the split.
     separator, decimal, header_row, encoding, sheet : by default as the file's first rows suggest.
         The separator " " is any run of spaces and tabs. Rows count from 1; 0 is no header.
+    match_case : whether `Male` and `male` are two categories; by default only as in `AaBb`.
 
     Examples
     --------
@@ -66,7 +70,7 @@ def read_table(
     >>> animals.feature_names, animals.class_names
     (['size', 'coat = fur', 'coat = wool'], ['cat', 'sheep'])
     """
-    options = ReadOptions(separator, decimal, header_row, encoding, sheet)
+    options = ReadOptions(separator, decimal, header_row, encoding, sheet, match_case)
     table = TableFile(source, options, [target] if isinstance(target, str) else [])
     if isinstance(source, pd.DataFrame) and isinstance(target, int) and target in source.columns:
         target = str(target)
@@ -79,9 +83,8 @@ def read_table(
         wanted = {find_column(table, name) for name in features}
         left_out = dict.fromkeys(table.columns, "left out")
         chosen = left_out | {name: table.feature_role(name) for name in wanted} | chosen
-    tested = None if test is None else (test, options._replace(sheet=None))
     name = Path(source).name if isinstance(source, str | Path) else "table"
-    data = table.dataset(table.roles(target, chosen), regression, tested, name, seed)
+    data = table.dataset(table.roles(target, chosen), regression, test, name, seed)
     if data.notes:
         warnings.warn(" ".join(data.notes), stacklevel=2)
     return data
@@ -102,23 +105,22 @@ class TableFile(Grid):
         if len(self.cells) <= SAMPLE_ROWS:
             return self.columns
         rows = np.sort(np.random.default_rng(0).choice(len(self.cells), SAMPLE_ROWS, False))
-        return {
-            str(name): Cells(series, self.options.decimal or ".", len(self.cells))
-            for name, series in self.cells.iloc[rows].items()
-        }
+        return self.columns_of(self.cells.iloc[rows])
 
     @cached_property
     def proposed(self) -> dict[str, ColumnRole]:
         """Each column's role, before a target is chosen."""
         roles = {}
         for position, (name, column) in enumerate(self.sample.items()):
-            if len(column.counts) < 2:  # a rare value may be in the other rows
-                column = self.columns[name]
-            roles[name] = propose_role(column, position == 0, self.has_header)
-            if name in self.nominal and roles[name].kind == "number":
-                roles[name] = ColumnRole("category", "as the file says")
-            if self.declared.get(name, "target") != "target":
-                roles[name] = ColumnRole(self.declared[name], "as the file says")
+            role = propose_role(column, position == 0, self.has_header)
+            if role.kind == "left out":  # a rare value may be in the other rows
+                role = propose_role(self.columns[name], position == 0, self.has_header)
+            says = self.declared.get(name, Declared())
+            kind = says.holds if says.role in ("", "target") else says.role
+            # A file's numbers may still be IDs, and its categories too many.
+            if kind in ("name", "left out") or (kind, role.kind) == ("category", "number"):
+                role = ColumnRole(kind, "as the file says")
+            roles[name] = role
         return roles
 
     def likely_targets(self) -> tuple[list[str], bool]:
@@ -128,23 +130,40 @@ class TableFile(Grid):
                 "Only one column was found, but a table needs a target and something to predict "
                 "it from. Check the separator."
             )
+        if declared := [name for name, says in self.declared.items() if says.role == "target"]:
+            return list(dict.fromkeys([*declared, *self.columns])), len(declared) == 1
         has_names = self.has_header and list(self.columns) != [*map(str, range(len(self.columns)))]
-        columns = [c for c in self.sample.values() if self._may_be_target(c, has_names)]
+        columns = [column for column in self.sample.values() if self._may_be_target(column)]
         columns = columns or list(self.sample.values())
-        is_cut_short = self.ends_empty or columns[-1].name != list(self.columns)[-1]
+        is_cut_short = self.ends_empty or columns[-1].name != self.cells.columns[-1]
         order, is_sure = targets.likely_targets(columns, has_names, not is_cut_short)
+        if label := self._beside_pixels():
+            order, is_sure = [label, *order], True
         order = list(dict.fromkeys([*order, *self.columns]))
-        if declared := [name for name, kind in self.declared.items() if kind == "target"]:
-            return list(dict.fromkeys([*declared, *order])), len(declared) == 1
         together, parts = self.one_hot
         if parts and (order[0] in parts or not is_sure):
             return [together, *order], not (has_names or is_cut_short) and len(parts) > 2
         return [*order, together] if parts else order, is_sure
 
-    def _may_be_target(self, column: Cells, has_names: bool) -> bool:
-        if self.proposed[column.name].kind == "left out":
-            return not has_names or column.name.lower() in TELLING
-        return self.proposed[column.name].kind != "name" or has_classes(column)
+    def _may_be_target(self, column: Cells) -> bool:
+        kind = self.proposed[column.name].kind
+        if kind in ("number", "category") or targets.is_called_target(column.name):
+            return True
+        if kind == "left out":  # so that a "class" which never varies gets its own message
+            return column.name.lower() in CLASS_WORDS
+        return kind == "name" and column.has_classes and self.proposed[column.name].why != "dates"
+
+    def _beside_pixels(self) -> str | None:
+        """In a table of images, the end with the labels. A corner is mostly background."""
+        names = list(self.columns)
+        ends = [
+            end
+            for end, rest in ((names[0], names[1:]), (names[-1], names[:-1]))
+            if 1 < len(counts := self.sample[end].counts) <= MOST_IMAGE_CLASSES
+            and counts.max() < BACKGROUND * counts.sum()
+            and are_pixels(rest, (self.sample[name].numbers for name in rest))
+        ]
+        return ends[0] if len(ends) == 1 else None
 
     def roles(
         self, target: str | int | None = None, chosen: Mapping[str, str] | None = None
@@ -180,42 +199,53 @@ class TableFile(Grid):
         """The roles that can be told only once the target's columns are known."""
         pixels = _having(roles, "number", "category", "left out")
         if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
-            return dict.fromkeys(pixels, ColumnRole("number", "a pixel"))
+            return dict.fromkeys(pixels, ColumnRole("number", PIXEL))
         features = _having(roles, "number", "category")
-        if not features:  # then the row numbers of a toy table are what it has to offer
+        if not _having(
+            roles, *MEASURED
+        ):  # then the row numbers of a toy table are what it has to offer
             return {name: ColumnRole("number") for name in roles if roles[name].why == SERIALS}
-        twins = [
-            name
-            for name in features
-            if is_twin(self.sample[name], self.sample[target[0]])  # quick, and seldom true
-            and is_twin(self.columns[name], self.columns[target[0]])
-        ]
-        if len(target) > 1 or twins == features:
-            return {}
-        return dict.fromkeys(twins, ColumnRole("left out", "the target under another name"))
+        # The codes of kinds, such as 1 for mammals, have no order that could be cut.
+        name = words(target[0])
+        are_kinds = name[0] == "column" or not CLASS_WORDS.isdisjoint(name)
+        is_ordered = not (are_kinds and self.sample[target[0]].has_classes)
+        derived = {
+            feature: ColumnRole("left out", why)
+            for feature in features
+            if leaks.why_derived(self.sample[feature], self.sample[target[0]], is_ordered)  # quick
+            and (
+                why := leaks.why_derived(self.columns[feature], self.columns[target[0]], is_ordered)
+            )
+        }
+        return {} if len(target) > 1 or list(derived) == _having(roles, *MEASURED) else derived
 
     def feature_role(self, name: str) -> str:
         """What a column is if it has to be a feature."""
-        is_category = self.proposed[name].kind == "category" or not is_numeric(self.sample[name])
-        return "category" if is_category else "number"
+        if self.proposed[name].kind in MEASURED:
+            return self.proposed[name].kind
+        return "number" if self.sample[name].is_numeric else "category"
 
     def is_amount(self, roles: Mapping[str, ColumnRole]) -> tuple[bool, bool]:
         """Whether the target is an amount rather than classes, and whether that is sure."""
         name, *more = _having(roles, "target")
-        column = self.columns[name]
-        if more or name in self.nominal or not is_numeric(self.sample[name]):
+        column, holds = self.columns[name], self.declared.get(name, Declared()).holds
+        if self.proposed[name].why.startswith(MIXED_UNITS):
+            return True, True  # and reading it as one names the cells
+        if more or holds == "category" or not column.is_numeric or len(column.counts) <= 2:
             return False, True
-        return targets.is_amount(column.known, name) if len(column.known) else (False, True)
+        if holds == "number" and name.lower() not in CLASS_WORDS:
+            return True, True
+        return targets.is_amount(column.known, name)
 
     def dataset(
         self,
         roles: Mapping[str, ColumnRole],
         regression: bool | None = None,
-        test: tuple[Source | pd.DataFrame, ReadOptions] | None = None,
+        test: Source | pd.DataFrame | None = None,
         name: str = "table",
         seed: int = 0,
     ) -> Dataset:
-        parts, used = _having(roles, "target"), _having(roles, "number", "category")
+        parts, used = _having(roles, "target"), _having(roles, *MEASURED)
         target = parts[0] if len(parts) == 1 else self.one_hot[0]
         notes = self.notes + self._notes(roles)
         if not used:
@@ -228,23 +258,34 @@ class TableFile(Grid):
                     f"for classes, or regression=True. The likelier is regression={regression}.",
                     ["amount", "classes"] if regression else ["classes", "amount"],
                 )
-        columns = [values.feature(self.columns[n], roles[n].kind, notes) for n in used]
-        labels = labels_of([self.columns[part] for part in parts], regression, notes)
+        match_case = self.options.match_case
+        labels = labels_of([self.columns[part] for part in parts], regression, match_case, notes)
+        columns = [
+            column
+            for feature in used
+            for column in values.feature(
+                self.columns[feature], roles[feature].kind, match_case, notes
+            )
+        ]
+        leaking = self._leaks(roles, regression) if len(parts) == 1 else []
+        if leaking:
+            notes.append(leaks.warning(leaking))
         # Words name a row better than numbers do, and many different ones better than few.
         naming = [self.sample[name] for name in _having(roles, "name")]
-        naming.sort(key=lambda column: (is_numeric(column), -len(column.counts)))
+        naming.sort(key=lambda column: (column.is_numeric, -len(column.counts)))
         records = Records(
             names=self.cells[naming[0].name].array if naming else (),
             cells=self.cells,
             columns=columns,
             targets=parts,
             name_column=naming[0].name if naming else "",
-            decimal=self.options.decimal,
+            options=self.options,
+            leaks=leaking,
         )
         rows = Labelled(records, labels, np.zeros(len(labels), bool))
         if test is not None:
             try:
-                rows = rows.with_test(values.read_like(records, *test), notes)
+                rows = rows.with_test(values.read_like(records, test), notes)
             except InputError as error:
                 raise InputError(f"In the test file: {error}") from None
         examples = rows.without_gaps(notes).examples(target, notes)
@@ -254,23 +295,24 @@ class TableFile(Grid):
         if self.is_amount(roles) != (regression, True):
             reading["regression"] = regression
         if test is not None:
-            is_named = isinstance(test[0], str | Path)
-            reading["test"] = Path(str(test[0])).name if is_named else f"test{Path(name).suffix}"
+            is_named = isinstance(test, str | Path)
+            reading["test"] = Path(str(test)).name if is_named else f"test{Path(name).suffix}"
         return as_dataset(replace(examples, reading=reading), name, regression, seed)
 
-    def _notes(self, roles: Mapping[str, ColumnRole]) -> list[str]:
-        notes = []
-        unused = [name for name in _having(roles, "name", "left out") if roles[name].why != CHOSEN]
-        for why in dict.fromkeys(roles[name].why for name in unused):
-            names = [f"“{name}”" for name in unused if roles[name].why == why]
-            notes.append(f"Not a feature: {listed(names)} ({why}).")
+    def _leaks(self, roles: Mapping[str, ColumnRole], regression: bool) -> list[str]:
+        """A table's only feature is meant to give the answer, and so is an image's pixel."""
         target = self.sample[_having(roles, "target")[0]]
-        for name in _having(roles, "category"):
-            if has_classes(target) and tells(self.sample[name], target):
-                notes.append(
-                    f"“{name}” alone gives the answer. Leave it out unless it is known first."
-                )
-        return notes
+        features = [n for n in _having(roles, "number", "category") if roles[n].why != PIXEL]
+        if len(_having(roles, *MEASURED)) == 1:
+            return []
+        return [n for n in features if leaks.gives_answer(self.sample[n], target, regression)]
+
+    def _notes(self, roles: Mapping[str, ColumnRole]) -> list[str]:
+        unused: dict[str, list[str]] = {}
+        for name in _having(roles, "name", "left out"):
+            unused.setdefault(roles[name].why, []).append(name)
+        unused.pop(CHOSEN, None)
+        return [f"Not a feature: {quoted(names)} ({why})." for why, names in unused.items()]
 
 
 def _having(roles: Mapping[str, ColumnRole], *kinds: str) -> list[str]:

@@ -1,99 +1,145 @@
 """From cells to features, in a training file and in the files that must match it."""
 
-from collections.abc import Sequence
+from collections import Counter
 from dataclasses import replace
+from itertools import groupby
 
 import numpy as np
 import pandas as pd
 
+from knn_core import budget
 from knn_core.data.encoding import Column
 from knn_core.data.files import Source
-from knn_core.data.own.cells import Cells
+from knn_core.data.own import categories, limits
+from knn_core.data.own.cells import GAPS, Cells
 from knn_core.data.own.grid import Grid
+from knn_core.data.own.numerals import vector
 from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.spelling import folded, listed
+from knn_core.data.own.spelling import folded, listed, quoted
 from knn_core.data.records import Records
 from knn_core.errors import LARGEST_VALUE, InputError
 
+SHOWN_LETTERS = 30  # of a cell that a message names
 
-def find_column(sheet: Grid, wanted: str | int) -> str:
+
+def find_column(grid: Grid, wanted: str | int) -> str:
     """By name or by position."""
-    names = list(sheet.columns)
-    if isinstance(wanted, int | np.integer) and -len(names) <= wanted < len(names):
-        return names[wanted]
-    if column := sheet.find(str(wanted)):
+    if isinstance(wanted, int | np.integer) and -len(grid.columns) <= wanted < len(grid.columns):
+        return str(grid.cells.columns[wanted])
+    if column := grid.find(str(wanted)):
         return column.name
-    raise InputError(f"There is no column “{wanted}”. Choose one of: {listed(names, 12)}.")
+    raise InputError(
+        f"There is no column “{wanted}”. Choose one of: {listed(list(grid.columns), 12)}."
+    )
 
 
-def numbers_of(column: Cells) -> np.ndarray:
-    """Refuses a cell that is neither a usable number nor a gap."""
-    numbers = column.numbers
-    wrong = column.is_word | (abs(numbers) > LARGEST_VALUE)
-    if wrong.any():
-        row = wrong.argmax()
+def feature(column: Cells, role: str, match_case: bool | None, notes: list[str]) -> list[Column]:
+    """What a column with one of the measured roles gives to distances."""
+    if role == "vector":
+        return _vector_parts(column, notes)
+    if role == "number":
+        return [Column(column.name, numbers_of(column, notes), unit=column.unit)]
+    return [_coded(column.name, categories.merged(column, match_case, notes))]
+
+
+def numbers_of(column: Cells, notes: list[str]) -> np.ndarray:
+    """An odd cell is named and counts as a gap. A column that is largely text is refused."""
+    is_odd = column.is_odd
+    if is_odd.any():
+        what = f"number in “{column.unit}”" if column.unit else "number"
+        cells = _named_cells(column, is_odd)
+        has_mixed_units = len(column.units) > 1 and not column.is_numeric
+        if is_odd.sum() > len(column.known) or has_mixed_units:
+            raise InputError(
+                f"“{column.name}” needs a {what} in every cell, but has {cells}. "
+                "Correct or empty such cells, or give the column another role."
+            )
+        notes.append(f"In “{column.name}”, what is no {what} counts as a gap: {cells}.")
+    return column.numbers
+
+
+def _vector_parts(column: Cells, notes: list[str], length: int = 0) -> list[Column]:
+    """A column of numbers for each place in the vectors, which have the commonest length."""
+    if not length:
+        lengths = Counter(len(vector(cell)) for cell in column.series.dropna().head(100))
+        length = max(lengths, key=lambda n: (n > 0, lengths[n]), default=0)
+    limits.check_shape(len(column.series), length)
+    with budget.reserve(8 * length * len(column.series)):
+        parts = np.full((length, len(column.series)), np.nan)
+        is_odd = np.zeros(len(column.series), bool)
+        for row, cell in enumerate(column.series):
+            numbers = vector(cell)
+            if len(numbers) == length > 0 and not np.any(abs(numbers) > LARGEST_VALUE):
+                parts[:, row] = numbers
+            else:
+                is_odd[row] = not (pd.isna(cell) is True or str(cell).strip() in GAPS)
+    cells = _named_cells(column, is_odd)
+    if not length or is_odd.mean() > 0.5:
         raise InputError(
-            f"Row {column.series.index[row]}, column “{column.name}” has "
-            f"“{column.series.iloc[row]}”, which is not a usable number. Correct or empty that "
-            "cell, or give the column another role."
+            f"“{column.name}” needs {length or 'some'} numbers in brackets in every cell, but has "
+            f"{cells}. Correct such cells, or give the column another role."
         )
-    return numbers
+    if is_odd.any():
+        notes.append(f"In “{column.name}”, what is not {length} numbers counts as a gap: {cells}.")
+    return [Column(f"{column.name}[{i}]", part, vector=column.name) for i, part in enumerate(parts)]
 
 
-def feature(column: Cells, kind: str, notes: list[str]) -> Column:
-    if kind == "number":
-        return Column(column.name, numbers_of(column))
-    text = column.text
-    commonest_first = text.categories[np.argsort(-column.counts, kind="stable")]
-    spellings: dict[str, str] = {}
-    for name in commonest_first:
-        if (usual := spellings.setdefault(_spelling(name), name)) != name:
-            notes.append(f"In “{column.name}”, “{name}” counts as “{usual}”.")
-    kept = set(spellings.values())
-    return Column(column.name, *codes_of(text, [name for name in text.categories if name in kept]))
+def _named_cells(column: Cells, chosen: np.ndarray) -> str:
+    cells = column.series[chosen].items()
+    return listed([f"“{str(cell)[:SHOWN_LETTERS]}” (row {row})" for row, cell in cells], 4)
+
+
+def _coded(name: str, text: pd.Categorical) -> Column:
+    codes = np.where(text.codes < 0, np.nan, text.codes).astype(np.float32)
+    return Column(name, codes, list(text.categories))
 
 
 def read_like(
     records: Records, source: Source | pd.DataFrame, options: ReadOptions | None = None
 ) -> Grid:
     """Another file with the columns of these records. It may lack the target."""
-    assert records.cells is not None
-    names, options = list(records.cells.columns), options or ReadOptions()
-    if not all(name.startswith("column ") for name in names):
-        return Grid(source, options, names, usual_decimal=records.decimal)
-    if options.header_row is None and all(column.categories for column in records.columns):
-        options = options._replace(header_row=0)  # among words alone, one row looks like a header
-    sheet = Grid(source, options, usual_decimal=records.decimal)
-    if sheet.has_header and all(column.name in sheet.columns for column in records.columns):
-        return sheet
-    for own in (names, [name for name in names if name not in records.targets]):
-        if len(own) == len(sheet.columns):
-            sheet.cells.columns = own
-            del sheet.columns  # they are made anew, under these names
-            return sheet
-    raise InputError(
-        f"The file has {len(sheet.columns)} columns, but the training file has {len(names)}, with "
-        "no names. Give both the same columns, with or without the target."
-    )
+    return Grid(source, options or ReadOptions(), like=records)
 
 
-def matched(records: Records, sheet: Grid) -> Records:
-    """The sheet's rows, with the features of these records. Columns are matched by name."""
-    found = [sheet.find(column.name) for column in records.columns]
-    if missing := [f"“{c.name}”" for c, f in zip(records.columns, found, strict=True) if not f]:
+def matched(records: Records, grid: Grid) -> Records:
+    """The grid's rows, with the features of these records. Columns are matched by name."""
+    notes, columns, missing = list(grid.notes), [], []
+    match_case = records.options.match_case if records.options else None
+    for name, group in groupby(records.columns, key=lambda column: column.vector or column.name):
+        parts = list(group)
+        if parts[0].vector and (whole := grid.find(name)):
+            columns += _vector_parts(whole, notes, len(parts))
+        elif all(found := [grid.find(part.name) for part in parts]):
+            for like, cells in zip(parts, filter(None, found), strict=True):
+                columns.append(_like(like, cells, match_case, notes))
+        else:
+            missing.append(name)
+    if missing:
         raise InputError(
-            f"There is no column {listed(missing)}. Add it, or leave it out of the training "
-            f"table too. The file has: {listed(list(sheet.columns), 12)}."
+            f"There is no column {quoted(missing)}. Add it, or leave it out of the training "
+            f"table too. The file has: {listed(list(grid.columns), 12)}."
         )
-    columns = [
-        Column(like.name, *codes_of(cells.among(like.categories), like.categories))
-        if like.categories
-        else Column(like.name, numbers_of(cells))
-        for like, cells in zip(records.columns, filter(None, found), strict=True)
-    ]
-    naming = sheet.find(records.name_column)
+    naming = grid.find(records.name_column)
     names = naming.series.array if naming else ()
-    return replace(records, names=names, cells=sheet.cells, columns=columns)
+    return replace(records, names=names, cells=grid.cells, columns=columns, notes=notes)
+
+
+def _like(like: Column, column: Cells, match_case: bool | None, notes: list[str]) -> Column:
+    if not like.categories:
+        if like.unit and column.unit and like.unit != column.unit:
+            raise InputError(
+                f"“{column.name}” is in “{column.unit}”, but the training table has it in "
+                f"“{like.unit}”. Give both in one unit."
+            )
+        return like._replace(values=numbers_of(column, notes))
+    as_typed = Cells(column.series, column.decimal, categories=like.categories).text
+    text = categories.matched(as_typed, like.categories, match_case)
+    if new := list(text.categories[len(like.categories) :]):
+        notes.append(
+            f"In “{like.name}”, no training row has {quoted(new)}, so it matches none of "
+            f"{quoted(like.categories, 4)}."
+        )
+    return _coded(like.name, text)
 
 
 def joined(first: Records, second: Records) -> Records:
@@ -117,23 +163,7 @@ def rows_of(records: Records, rows: np.ndarray) -> Records:
     assert records.cells is not None
     return replace(
         records,
-        names=np.asarray(records.names, object)[rows] if len(records.names) else (),
+        names=[records.names[row] for row in rows] if len(records.names) else (),
         cells=records.cells.iloc[rows],
         columns=[column._replace(values=column.values[rows]) for column in records.columns],
     )
-
-
-def codes_of(text: pd.Categorical, known: Sequence[str]) -> tuple[np.ndarray, list[str]]:
-    """Each cell's place among the known names, however it is spelt. New names follow them."""
-    names = list(known)
-    place = {_spelling(name): i for i, name in enumerate(names)}
-    for name in text.categories:
-        if place.setdefault(_spelling(name), len(names)) == len(names):
-            names.append(name)
-    places = [place[_spelling(name)] for name in text.categories]
-    return np.array([*places, np.nan], np.float32)[text.codes], names
-
-
-def _spelling(name: str) -> str:
-    """Letter case and a full stop at the end do not count, except in short codes such as Aa."""
-    return folded(name) if len(name) > 2 or name.lower() == "no" else name
