@@ -15,7 +15,7 @@ from knn_core.errors import InputError
 START = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:\s*+%[^\r\n]*+)*+\s*+@relation")
 # A quoted value, a brace, a comment or a bare value. Commas and white space only part them.
 TOKEN = re.compile(r"""'(?:\\.|[^\\'])*'|"(?:\\.|[^\\"])*"|[{}]|%.*|[^\s,{}%]+""")
-NOT_CSV = re.compile(r"""['"{% \t]|,,|,$""")
+NOT_CSV = re.compile(r"""['"{% \t]|^,|,,|,$""")
 ESCAPES = {"n": " ", "r": " ", "t": " "}
 TYPES = {"numeric": "number", "real": "number", "integer": "number", "string": "", "date": "name"}
 

@@ -27,8 +27,9 @@ def three_rows(head: Head) -> list[Declared]:
         return []
     keywords = [cell for cell in types if cell in TYPES] + [f for cell in flags for f in cell]
     # A lone "c" or "m" in rows that are otherwise empty is more likely a value.
-    is_plain = (len(types) > 1 and all(types)) or any(len(word) > 1 for word in keywords)
-    if not (keywords and is_plain and all(flag in FLAGS for cell in flags for flag in cell)):
+    is_plain = len(keywords) > max(1, len(types) / 2) or any(len(word) > 1 for word in keywords)
+    is_plain |= bool(keywords) and len(types) > 1 and all(types)
+    if not (is_plain and all(flag in FLAGS for cell in flags for flag in cell)):
         return []
     declared = []
     for kind, own in zip_longest(types, flags, fillvalue=""):
