@@ -5,16 +5,14 @@ import json
 import os
 import shutil
 import subprocess
-import time
 from contextlib import contextmanager
 from itertools import count
 from subprocess import DEVNULL
 
 from websockets.sync.client import connect
 
-from tests.driver import IDLE
+from tests.tab import FIND, PATIENCE_SECONDS, Tab, wait_for
 
-PATIENCE_SECONDS = float(os.environ.get("KNN_TEST_SECONDS", 60))
 SETTINGS = {
     "network.dns.disabled": True,  # so that it reaches nothing but 127.0.0.1
     "network.proxy.type": 0,
@@ -23,21 +21,11 @@ SETTINGS = {
     "browser.download.folderList": 2,  # the folder that is named below
     "browser.download.alwaysOpenPanel": False,
 }
-FIND = """(selector, text) => [...document.querySelectorAll(selector)].find(
-    e => (e.type === "file" || e.checkVisibility()) && (!text || e.innerText.includes(text)))"""
 
 
 def find_firefox():
     names = (os.environ.get("KNN_FIREFOX", "firefox-esr"), "firefox")
     return next(filter(None, map(shutil.which, names)), None)
-
-
-def wait_for(condition, what):
-    deadline = time.monotonic() + PATIENCE_SECONDS
-    while not (result := condition()):
-        assert time.monotonic() < deadline, f"waited in vain for {what}"
-        time.sleep(0.05)
-    return result
 
 
 @contextmanager
@@ -58,15 +46,13 @@ def firefox(folder):
             process.terminate()
 
 
-class Firefox:
-    """One tab, used with a real mouse and keyboard."""
-
+class Firefox(Tab):
     def __init__(self, socket, downloads):
         self.socket, self.downloads, self.numbers, self.errors = socket, downloads, count(), []
         self.send("session.new", capabilities={})
         self.send("session.subscribe", events=["log.entryAdded"])
         self.tab = self.send("browsingContext.create", type="tab")["context"]
-        self.in_tab("browsingContext.setViewport", viewport={"width": 1280, "height": 720})
+        self.resize(1280, 720)
 
     def send(self, method, **params):
         number = next(self.numbers)
@@ -91,51 +77,21 @@ class Firefox:
     def value(self, function, *arguments):
         return self.evaluate(function, *arguments).get("value")
 
-    def open(self, url):
+    def go_to(self, url):
         self.in_tab("browsingContext.navigate", url=url, wait="interactive")
-        self.settle()
 
-    def settle(self):
-        for pause in (0.12, 0.06):
-            time.sleep(pause)
-            wait_for(lambda: self.value(IDLE), "the page to settle")
-        assert not self.errors
-        assert "Something went wrong" not in self.text()
+    def back(self):
+        self.in_tab("browsingContext.traverseHistory", delta=-1)
 
-    def text(self):
-        return self.value("() => document.body.innerText")
+    def resize(self, width, height):
+        self.in_tab("browsingContext.setViewport", viewport={"width": width, "height": height})
 
-    def sees(self, words):
-        wait_for(lambda: words in self.text(), words)
-
-    def find(self, selector, text=""):
-        found = wait_for(lambda: self.evaluate(FIND, selector, text).get("sharedId"), selector)
-        return {"sharedId": found}
-
-    def drag(self, selector, points, text=""):
-        """Press at the first point and let go at the last. Points are shares of the element."""
-        self.find(selector, text)
-        measure = f"(...a) => JSON.stringify(({FIND})(...a).getBoundingClientRect())"
-        box = json.loads(self.value(measure, selector, text))
-        places = [(box["x"] + x * box["width"], box["y"] + y * box["height"]) for x, y in points]
-        first, *rest = ({"type": "pointerMove", "x": round(x), "y": round(y)} for x, y in places)
-        down, up = ({"type": kind, "button": 0} for kind in ("pointerDown", "pointerUp"))
-        self.act("pointer", [first, down, *rest, up])
-
-    def click(self, selector, text=""):
-        self.drag(selector, [(0.5, 0.5)], text)
-
-    def press(self, key):
-        self.act("key", [{"type": kind, "value": key} for kind in ("keyDown", "keyUp")])
-
-    def act(self, kind, actions):
-        self.in_tab(
-            "input.performActions", actions=[{"type": kind, "id": kind, "actions": actions}]
-        )
-        self.settle()
+    def perform(self, sources):
+        self.in_tab("input.performActions", actions=sources)
 
     def upload(self, path, selector="input[type=file]"):
-        self.in_tab("input.setFiles", element=self.find(selector), files=[str(path)])
+        found = wait_for(lambda: self.evaluate(FIND, selector, "").get("sharedId"), selector)
+        self.in_tab("input.setFiles", element={"sharedId": found}, files=[str(path)])
 
     def download(self, label, ending):
         self.click("button", label)
@@ -153,3 +109,6 @@ class Firefox:
 
     def screenshot(self):
         return base64.b64decode(self.in_tab("browsingContext.captureScreenshot")["data"])
+
+    def script_errors(self):
+        return self.errors

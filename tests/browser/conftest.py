@@ -5,6 +5,8 @@ import sys
 import pytest
 
 from tests.driver import Visitor, chromium, find_chromium, serve
+from tests.firefox import find_firefox, firefox
+from tests.webkit import find_webkit, webkit
 
 
 def mirrored(path):
@@ -24,6 +26,18 @@ def browser():
 def server(browser):
     with serve(mirrored("gone")) as server:
         yield server
+
+
+@pytest.fixture(scope="module", params=["firefox", "webkit"])
+def tab(request, tmp_path_factory):
+    """A `tests.tab.Tab`. A test that takes it runs in each of the two other engines."""
+    if request.param == "firefox" and not find_firefox():
+        pytest.skip("this test needs `firefox` on PATH, or its path in KNN_FIREFOX")
+    if request.param == "webkit" and not find_webkit():
+        pytest.skip("this test needs `WebKitWebDriver` and `xvfb-run` on PATH")
+    start = {"firefox": firefox, "webkit": webkit}[request.param]
+    with start(tmp_path_factory.mktemp(request.param)) as tab:
+        yield tab
 
 
 @pytest.fixture

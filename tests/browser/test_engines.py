@@ -1,4 +1,4 @@
-"""The main jobs, from start to end, in Firefox."""
+"""The main jobs, from start to end, in Firefox and in WebKit."""
 
 import io
 import re
@@ -9,18 +9,15 @@ from PIL import Image
 
 from knn_core import KNearestNeighbor, load_dataset
 from knn_core.teaching import toy
-from tests.firefox import find_firefox, firefox
 from tests.handwriting import photographed, saved, written
 
 ARROW_RIGHT = "\ue014"
-
-
-@pytest.fixture(scope="module")
-def tab(tmp_path_factory):
-    if not find_firefox():
-        pytest.skip("these tests need `firefox` on PATH, or its path in KNN_FIREFOX")
-    with firefox(tmp_path_factory.mktemp("firefox")) as tab:
-        yield tab
+SPILLS = """() => {  // how many numbers of the confusion matrix are wider than a cell
+    const width = (element) => element.getBoundingClientRect().width;
+    const cell = width(document.querySelector(".marks .hover"));
+    const numbers = [...document.querySelectorAll(".marks text")];
+    return numbers.length ? numbers.filter(number => width(number) > cell).length : -1;
+}"""
 
 
 def right_answers(k):
@@ -45,7 +42,8 @@ def test_choose_k_save_the_figure_and_go_back(tab, server):
     tab.click("[data-testid=stTopNavLink]", "Mistakes")
     tab.drag(".nsewdrag", [(0.95, 0.75)])
     tab.sees("7 taken for 9")
-    tab.in_tab("browsingContext.traverseHistory", delta=-1)
+    assert tab.value(SPILLS) == 0
+    tab.back()
     tab.sees(readout)
 
 
