@@ -1,6 +1,7 @@
 from .classify import classify_digit as classify_digit
 from .data.catalog import load_dataset as load_dataset
 from .data.dataset import Dataset as Dataset
+from .data.own.arrays import read_arrays as read_arrays
 from .data.own.image_folders import read_images as read_images
 from .data.own.table_file import read_table as read_table
 from .errors import InputError as InputError

@@ -1,5 +1,6 @@
 """The one pipeline: dataset -> subsample -> features -> neighbour table -> votes."""
 
+import warnings
 from collections.abc import Callable, Hashable, Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from functools import wraps
@@ -235,7 +236,7 @@ class Experiment:
         """The test accuracy as a fraction or, for an amount, the root-mean-square error.
 
         Other measures are "balanced", "f1", "precision" and "recall". Of two classes, the rarer
-        wins with more than `threshold` of the votes.
+        wins with more than `threshold` of the votes; 0.5 is the ordinary vote, with its tie rule.
         """
         return float(self.scores([k], measure=measure, threshold=threshold)[0])
 
@@ -300,6 +301,8 @@ class Experiment:
 
         run = self.with_all_rows() if all_rows else self
         found = run.search_new(run.read_queries(source), k)
+        if found.records.notes:
+            warnings.warn(" ".join(found.records.notes), stacklevel=2)
         return as_returned(found.frame(threshold, neighbours), source)
 
     def read_queries(self, source: Any = None) -> Queries:

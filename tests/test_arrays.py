@@ -38,6 +38,7 @@ def test_arrays():
         (npz(a=[1], b=[2]), "holds a, b"),
         (npz(X=np.ones((5, 2)), y=[1]), "5 rows"),
         (npz(X=np.full((5, 2), np.nan), y=range(5)), "NaN in row 0"),
+        (npz(X=np.zeros((500_001, 1), bool), y=[1]), "500,001 rows"),
         (npz(X=np.zeros((500, 500)), y=range(500)), "unpacked"),
     ],
     ids=lambda value: str(value)[-12:],

@@ -10,7 +10,7 @@ from sklearn.neighbors import KNeighborsClassifier
 from sklearn.pipeline import make_pipeline
 from sklearn.preprocessing import MinMaxScaler, OneHotEncoder, StandardScaler
 
-from knn_core import Experiment, Features, KNearestNeighbor, load_dataset
+from knn_core import Experiment, Features, InputError, KNearestNeighbor, load_dataset
 from knn_core.data.encoding import Column
 from knn_core.knn import evaluation
 from knn_core.knn.column_shares import column_shares
@@ -129,3 +129,27 @@ def test_each_columns_share_of_a_distance(metric, expected):
 )
 def test_values_are_shown_with_enough_digits_to_tell_them_apart(values, shown):
     assert table_rows.cells(Column("", np.array(values))) == shown
+
+
+def test_choosing_columns_is_reading_only_those():
+    frame = survey().assign(leak=lambda frame: (frame.bought == "yes") + frame.pay / 1e6)
+    whole, names = read(frame, "bought"), ["town", "age"]
+    chosen, only = whole.with_columns(names), read(frame, "bought", features=names)
+    assert chosen.feature_names == only.feature_names
+    assert np.array_equal(chosen.X_test, only.X_test)
+    assert "“leak”" in whole.notes[-1] and "“leak”" not in " ".join(chosen.notes)
+    assert len(Experiment(chosen).predict({"age": 30, "town": "Ayr"})) == 1
+    wine = load_dataset("wine")
+    assert np.array_equal(wine.with_columns(["hue", "ash"]).X_train, wine.X_train[:, [2, 10]])
+    assert Experiment(wine.with_columns(["hue"])) == Experiment(wine.with_columns(["hue"]))
+    with pytest.raises(InputError, match=r"alcohol.*colour"):
+        wine.with_columns(["colour"])
+
+
+def test_a_large_table_of_categories_is_kept_as_bytes(monkeypatch):
+    frame = survey().assign(age=np.arange(120) % 50)
+    as_floats = read(frame.drop(columns="pay"))
+    monkeypatch.setattr("knn_core.data.encoding.LARGE", 100)
+    as_bytes = read(frame.drop(columns="pay"))
+    assert as_bytes.X_train.dtype == np.uint8 and read(frame).X_train.dtype == np.float64
+    assert np.array_equal(as_bytes.X_train, as_floats.X_train)

@@ -73,6 +73,30 @@ def test_any_word_for_yes_is_understood(yes):
     assert run.predict({"member": 0}).prediction[0] == "out"
 
 
+@pytest.mark.parametrize(
+    "rows, note",
+    [
+        (b"age,pay,town\n30,5,Ary\n", "no training row has “Ary”"),
+        (b"age,pay,town\n30,5,Ayr\nold,5,Ayr\n", r"“old” \(row 3\)"),
+        (b"age,pay,town\n30,5,Ayr\nSource: us\n", "Left out row 3"),
+    ],
+)
+def test_every_note_reaches_the_caller(rows, note):
+    run = Experiment(read(survey()))
+    with pytest.warns(UserWarning, match=note):
+        run.predict(rows)
+
+
+def test_new_vectors():
+    vectors = [[n % 2 * 9 + n / 24, n % 2] for n in range(24)]
+    run = Experiment(read(pd.DataFrame({"place": vectors, "label": ["a", "b"] * 12})))
+    assert run.predict({"place": [9, 1]}).prediction.tolist() == ["b"]
+    assert run.predict({"place": [[0, 0], [9, 1]]}).prediction.tolist() == ["a", "b"]
+    assert run.predict(b'place\n"[9, 1]"\n').prediction.tolist() == ["b"]
+    with pytest.raises(InputError, match="needs 2 numbers"):
+        run.predict({"place": [9, 1, 0]})
+
+
 def test_new_rows_in_another_unit_are_refused():
     run = Experiment(read(flowers().assign(weight=flowers().weight.map("{} g".format))))
     with pytest.raises(InputError, match="is in “oz”, but the training table has it in “g”"):

@@ -81,3 +81,12 @@ def test_an_amount_stands_beside_the_mean():
 def test_a_threshold_needs_two_classes():
     with pytest.raises(InputError, match="3 classes"):
         Experiment(blobs((0.5, 0.3, 0.2))).score(5, threshold=0.2)
+
+
+def test_the_threshold_is_for_one_class_whichever_rows_are_searched():
+    X, y = np.arange(12.0)[:, None], np.array([0, 0, 1, 1, 1, 0, 1, 0, 0, 0, 0, 0])
+    data = Dataset("ward", X[:7], y[:7], X[7:], y[7:], ["sick", "well"])
+    for rows in data, data.subsample(2, 1), data.all_for_training():
+        assert evaluation.positive_class(rows) == 0
+    answers = Experiment(data).predict([[3]], 5, all_rows=True, threshold=0.2)
+    assert answers.prediction[0] == "sick"  # with two votes of five

@@ -1,6 +1,6 @@
 """Labelled rows, split into training and test, and the ways to draw from them."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
 from typing import Literal, NamedTuple
 
@@ -8,8 +8,9 @@ import numpy as np
 
 from knn_core import budget
 from knn_core.data.encoding import Encoding
+from knn_core.data.own.spelling import listed
 from knn_core.data.records import Observation, Queries, Records
-from knn_core.errors import check_count
+from knn_core.errors import InputError, check_count
 
 
 class Rows(NamedTuple):
@@ -63,6 +64,9 @@ class Dataset:
     encoding: Encoding | None = None  # of gaps and categories, fitted to these training rows
     unlabelled: Queries | None = None  # test rows that came without labels
     reading: dict[str, object] = field(default_factory=dict)  # the arguments that read its file so
+    chosen_columns: tuple[str, ...] = ()  # if `with_columns` kept only these
+    # Of two classes, the rarer among the training rows. Every draw from them keeps the same one.
+    positive: int | None = None
     # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
     identity: Hashable = field(init=False, default_factory=object)
 
@@ -72,6 +76,9 @@ class Dataset:
             view = np.asarray(getattr(self, name)).view()
             view.flags.writeable = False
             object.__setattr__(self, name, view)
+        if self.positive is None and len(self.class_names) == 2:
+            is_first_rarer = np.sum(self.y_train == 0) < np.sum(self.y_train == 1)
+            object.__setattr__(self, "positive", 0 if is_first_rarer else 1)
 
     def __repr__(self) -> str:
         return f"<Dataset {self.name}: {len(self.X_train)} training, {len(self.X_test)} test rows>"
@@ -97,6 +104,38 @@ class Dataset:
         if self.records and self.records.columns:
             return [column.name for column in self.records.columns]
         return self.feature_names or [f"column {i + 1}" for i in range(self.X_train.shape[1])]
+
+    @property
+    def choosable_columns(self) -> list[str]:
+        """As `column_names`, but a column of vectors is one column too."""
+        if self.records and self.records.columns:
+            return list(dict.fromkeys(c.vector or c.name for c in self.records.columns))
+        return self.column_names
+
+    def with_columns(self, names: Sequence[str]) -> Dataset:
+        """The same rows of a table, with distances measured on these columns only."""
+        choices = [] if self.image_shape else self.choosable_columns
+        if isinstance(names, str) or not names or not set(names) <= set(choices):
+            raise InputError(
+                f"The columns must be a list of some of these: {listed(choices, 12) or 'none'}. "
+                f"They are {names!r}."
+            )
+        chosen = replace(self, chosen_columns=tuple(names))
+        if self.records and self.records.columns:
+            records, notes = self.records.with_columns(names), self.notes
+            notes = [note for note in notes if note != self.records.leak_note]
+            notes += [records.leak_note] if records.leaks else []
+            unlabelled = self.unlabelled and Queries(self.unlabelled.records.with_columns(names))
+            chosen = replace(chosen, records=records, notes=notes, unlabelled=unlabelled)
+            chosen = replace(chosen, encoding=None).encoded()
+        else:
+            kept = np.isin(choices, names)
+            with budget.reserve((self.X_train.nbytes + self.X_test.nbytes) * kept.mean()):
+                X_train, X_test = (X.compress(kept, axis=1) for X in (self.X_train, self.X_test))
+            kept_names = np.array(choices)[kept].tolist()
+            chosen = replace(chosen, X_train=X_train, X_test=X_test, feature_names=kept_names)
+        object.__setattr__(chosen, "identity", (self.identity, chosen.chosen_columns))
+        return chosen
 
     def subsample(self, n_train: int, n_test: int, seed: int | None = None) -> Dataset:
         """The first rows or, with a seed, a random draw that keeps each class's share."""

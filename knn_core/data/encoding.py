@@ -6,6 +6,9 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core import budget
+
+LARGE = 20_000_000  # values; from here on they are kept as bytes, if they all are that
 BLOCK_ROWS = 4096  # written at a time, so that they stay in the cache
 
 
@@ -66,7 +69,14 @@ class Encoding:
         self.is_one_hot = np.array([bool(rule.seen) for rule in self.rules])[self.sources]
 
     def encode(self, columns: Sequence[Column], rows: np.ndarray) -> np.ndarray:
-        X = np.zeros((len(rows), len(self.sources)))
+        is_large = len(columns[0].values) * len(self.sources) > LARGE
+        dtype = np.dtype(np.uint8 if is_large and fit_in_bytes(columns) else np.float64)
+        with budget.reserve(len(rows) * len(self.sources) * dtype.itemsize):
+            X = np.zeros((len(rows), len(self.sources)), dtype)
+            self._write(X, columns, rows)
+        return X
+
+    def _write(self, X: np.ndarray, columns: Sequence[Column], rows: np.ndarray) -> None:
         firsts = np.searchsorted(self.sources, range(len(columns)))  # each column's first feature
         for start in range(0, len(rows), BLOCK_ROWS):
             block = X[start : start + BLOCK_ROWS]
@@ -80,7 +90,17 @@ class Encoding:
                     block[:, first : first + len(codes)] = values[:, None] == codes
                 else:
                     block[:, first] = values
-        return X
+
+
+def fit_in_bytes(columns: Sequence[Column]) -> bool:
+    """Whether they are all categories, or whole numbers from 0 to 255 without a gap."""
+    return all(column.categories or are_bytes(column.values) for column in columns)
+
+
+def are_bytes(values: np.ndarray) -> bool:
+    if not (values.size and values.min() >= 0 and values.max() <= 255):
+        return False
+    return values.dtype.kind != "f" or np.array_equal(values, values.astype(np.uint8))
 
 
 def needs_fitting(columns: Sequence[Column]) -> bool:

@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from knn_core.data.encoding import Column
+from knn_core.data.own.spelling import quoted
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -38,6 +39,20 @@ class Records:
     def column_names(self) -> list[str]:
         """Of all the table's columns, whether they are features or not."""
         return [] if self.cells is None else list(self.cells.columns)
+
+    @property
+    def leak_note(self) -> str:
+        """Empty if there is no leak."""
+        if not self.leaks:
+            return ""
+        gives = "alone gives" if len(self.leaks) == 1 else "each give"
+        return f"{quoted(self.leaks, 4)} {gives} the answer."
+
+    def with_columns(self, names: Sequence[str]) -> Records:
+        """With only these of its features."""
+        kept = set(names)
+        columns = [column for column in self.columns if (column.vector or column.name) in kept]
+        return replace(self, columns=columns, leaks=[name for name in self.leaks if name in kept])
 
     def title(self, position: int) -> str:
         """Such as "cats/7.jpg", "row 12" or "Mazda RX4 (row 2)"."""

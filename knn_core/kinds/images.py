@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING, Any
 import numpy as np
 
 from knn_core.data.dataset import Dataset
+from knn_core.data.encoding import are_bytes
 from knn_core.data.files import Source, read_bytes
 from knn_core.data.paper import look_of
 from knn_core.data.records import Queries
@@ -44,8 +45,6 @@ class PictureKind(Kind):
         return TableKind(self.data).read_queries(source)
 
     def encode(self, queries: Queries) -> np.ndarray:
-        from knn_core.data.own.assembly import are_bytes
-
         if queries.X is not None:
             return queries.X
         X = TableKind(self.data).encode(queries).round()

@@ -1,6 +1,7 @@
 """Rows of numbers and categories, in named columns."""
 
-from collections.abc import Mapping
+from collections.abc import Collection, Mapping
+from numbers import Real
 from typing import Any
 
 import numpy as np
@@ -24,7 +25,8 @@ class TableKind(Kind):
 
         records = self._records()
         if isinstance(source, Mapping | pd.Series):
-            is_one_row = not any(pd.api.types.is_list_like(v) for v in dict(source).values())
+            vectors = {column.vector for column in records.columns}
+            is_one_row = all(_holds_one(cell, name in vectors) for name, cell in source.items())
             source = pd.DataFrame([dict(source)] if is_one_row else source)
         elif isinstance(source, list | np.ndarray):
             is_one_row = len(source) > 0 and np.isscalar(source[0])
@@ -52,3 +54,10 @@ class TableKind(Kind):
             return data.records
         columns = list(map(Column, data.column_names, data.X_train.T, strict=True))
         return Records(cells=pd.DataFrame(columns=data.column_names), columns=columns)
+
+
+def _holds_one(entry: Any, is_vector: bool) -> bool:
+    """Whether an entry of a dict is one row's value, and not a whole column."""
+    if isinstance(entry, str) or not isinstance(entry, Collection):
+        return True
+    return is_vector and all(isinstance(part, Real) for part in entry)

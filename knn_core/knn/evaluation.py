@@ -71,10 +71,7 @@ MEASURES = {
 
 def positive_class(data: Dataset) -> int | None:
     """Of two classes, the rarer among the training rows: the buyers, the ill, the spam."""
-    if len(data.class_names) != 2:
-        return None
-    first, second = np.bincount(data.y_train, minlength=2)
-    return 0 if first < second else 1
+    return data.positive if len(data.class_names) == 2 else None
 
 
 def largest_k(n_train: int, folds: int) -> int:
@@ -105,7 +102,8 @@ def answers(
 ) -> np.ndarray:
     """Per row and k: the winning label or, for an amount, the mean.
 
-    Of two classes, the positive one wins with more than `threshold` of the votes.
+    Of two classes, the positive one wins with more than `threshold` of the votes. The threshold
+    of one half is the ordinary vote, in which a tie goes to the smaller label.
     """
     y, n_classes = data.y_train, len(data.class_names)
     if threshold != votes.MAJORITY:

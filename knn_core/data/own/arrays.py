@@ -1,11 +1,19 @@
 """An .npz with rows or images and their labels. Pickled arrays are refused."""
 
+import math
+import warnings
 import zipfile
+from dataclasses import replace
+from pathlib import Path
 
 import numpy as np
 
+from knn_core import budget
+from knn_core.data.dataset import Dataset
+from knn_core.data.encoding import are_bytes
+from knn_core.data.files import Source, read_bytes
 from knn_core.data.own import limits
-from knn_core.data.own.assembly import Examples, are_bytes, square_shape
+from knn_core.data.own.assembly import Examples, as_dataset, square_shape
 from knn_core.data.own.spelling import listed
 from knn_core.errors import InputError, check_rows
 
@@ -29,7 +37,36 @@ TEST = [
 ]
 
 
-def read_arrays(archive: zipfile.ZipFile) -> Examples:
+def read_arrays(
+    source: Source, *, test: Source | None = None, regression: bool | None = None, seed: int = 0
+) -> Dataset:
+    """Read an `.npz` with `X` and `y`, or with `X_train`, `y_train`, `X_test` and `y_test`.
+
+    Parameters
+    ----------
+    source : its path or bytes.
+    test, regression, seed : as for `read_table`.
+
+    Examples
+    --------
+    >>> import io
+    >>> np.savez(file := io.BytesIO(), X=np.eye(8), y=np.arange(8) % 2)
+    >>> read_arrays(file.getvalue())
+    <Dataset arrays: 6 training, 2 test rows>
+    """
+    examples = read_npz(limits.open_zip(read_bytes(source, limits.MEGABYTES)))
+    if test is not None:
+        examples = examples.with_test(read_npz(limits.open_zip(read_bytes(test, limits.MEGABYTES))))
+        if isinstance(test, str | Path):
+            examples = replace(examples, reading={"test": Path(test).name})
+    name = Path(source).name if isinstance(source, str | Path) else "arrays"
+    data = as_dataset(examples, name, regression, seed)
+    if data.notes:
+        warnings.warn(" ".join(data.notes), stacklevel=2)
+    return data
+
+
+def read_npz(archive: zipfile.ZipFile) -> Examples:
     members = {name.removesuffix(".npy").lower(): name for name in archive.namelist()}
     pairs = [
         found[0]
@@ -50,7 +87,17 @@ def read_arrays(archive: zipfile.ZipFile) -> Examples:
 def _array(archive: zipfile.ZipFile, name: str) -> np.ndarray:
     try:
         with limits.unpacking(name), archive.open(name) as file:
-            return np.lib.format.read_array(file, allow_pickle=False)
+            if np.lib.format.read_magic(file) == (1, 0):
+                shape, _, dtype = np.lib.format.read_array_header_1_0(file)
+            else:
+                shape, _, dtype = np.lib.format.read_array_header_2_0(file)
+            most = limits.CELLS * (4 if dtype.itemsize == 1 else 1)
+            limits.check_shape(math.prod(shape[:1]), math.prod(shape[1:]), most)
+            file.seek(0)
+            with budget.reserve(math.prod(shape) * dtype.itemsize):
+                return np.lib.format.read_array(file, allow_pickle=False)
+    except InputError:
+        raise
     except ValueError, MemoryError:
         raise InputError(
             f"“{name}” is damaged, or holds pickled objects, which could run code. "
@@ -67,7 +114,6 @@ def _examples(X: np.ndarray, y: np.ndarray) -> Examples:
         raise InputError(
             f"X has {len(X)} rows, but y has the shape {y.shape}. Save one label per row."
         )
-    limits.check_shape(len(X), X[0].size, limits.CELLS * (4 if X.itemsize == 1 else 1))
     y = np.strings.decode(y.ravel(), errors="replace") if y.dtype.kind == "S" else y.ravel()
     if y.dtype.kind == "f":
         check_rows("y", y[:, None])

@@ -7,8 +7,9 @@ from typing import Literal
 import numpy as np
 import pandas as pd
 
+from knn_core import budget
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
-from knn_core.data.encoding import needs_fitting
+from knn_core.data.encoding import are_bytes, needs_fitting
 from knn_core.data.own import limits
 from knn_core.data.own.spelling import folded, listed, tidy
 from knn_core.data.own.target import is_amount
@@ -40,9 +41,11 @@ class Examples:
                 f"{self.X.shape[1]}. Give both the same columns or image size."
             )
         kept = slice(np.count_nonzero(~self.is_test))  # the file's own test rows come last
+        with budget.reserve(self.X.nbytes + test.X.nbytes):
+            X = np.vstack([self.X[kept], test.X])
         return replace(
             self,
-            X=np.vstack([self.X[kept], test.X]),
+            X=X,
             labels=np.concatenate([self.labels[kept], test.labels]),
             is_test=np.arange(kept.stop + len(test.X)) >= kept.stop,
             notes=self.notes + [f"Test file: {note}" for note in test.notes],
@@ -80,11 +83,13 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
                 notes.append(f"{what}: class {listed(rare)}.")
 
     pixel_max, style = _image_kind(X, examples.image_shape, names)
+    with budget.reserve(X.nbytes):
+        X_train, X_test = X[train], X[test]
     data = Dataset(
         name,
-        X[train],
+        X_train,
         y[train],
-        X[test],
+        X_test,
         y[test],
         names,
         examples.image_shape,
@@ -118,12 +123,6 @@ def square_shape(X: np.ndarray) -> tuple[int, int] | None:
 
 def is_square(pixels: int) -> bool:
     return pixels >= FEWEST_PIXELS and math.isqrt(pixels) ** 2 == pixels
-
-
-def are_bytes(values: np.ndarray) -> bool:
-    if not (values.size and values.min() >= 0 and values.max() <= 255):
-        return False
-    return values.dtype.kind != "f" or np.array_equal(values, values.astype(np.uint8))
 
 
 def _classes(examples: Examples) -> tuple[np.ndarray, list[str]]:

@@ -52,6 +52,8 @@ def parse(
     is_grouped = thousands in numbers and (thousands == separator or not re.search(stray, content))
     # Skipping spaces slows pandas by a third, so it is done only where the first rows need it.
     is_padded = any(f"{mark} ".encode() in content[:PADDING_BYTES] for mark in (separator, "\n"))
+    # Any type that is given costs time for every column, and words stay words without one.
+    typed = as_typed if width <= WIDE else coded
     step = max(FEWEST_CHUNK_ROWS, CHUNK_CELLS // width)
     is_compact = width > WIDE and all(cell.isdecimal() and len(cell) < 4 for cell in seen[1])
     # The chunks, and then the same joined. Words take about as much as they do in the file.
@@ -72,7 +74,7 @@ def parse(
                 skiprows=start,
                 skip_blank_lines=False,
                 skipinitialspace=is_padded,
-                dtype=dict.fromkeys(as_typed, str),
+                dtype=dict.fromkeys(typed, str) or None,
                 keep_default_na=False,
                 na_values=gaps if as_typed else NUMBER_GAPS,  # one list is quicker
                 chunksize=step,
@@ -134,4 +136,5 @@ def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
     small = values.astype(np.uint8)
     fits = (small == values).all(axis=0)
     compact = pd.DataFrame(small[:, fits], chunk.index, numbers.columns[fits])
-    return pd.concat([compact, chunk.drop(columns=compact.columns)], axis=1)[chunk.columns].copy()
+    others = chunk[chunk.columns.difference(compact.columns)]
+    return pd.concat([compact, others], axis=1)[chunk.columns]

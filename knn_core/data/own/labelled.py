@@ -7,8 +7,10 @@ from typing import NamedTuple
 import numpy as np
 import pandas as pd
 
+from knn_core import budget
+from knn_core.data.encoding import are_bytes
 from knn_core.data.own import categories, values
-from knn_core.data.own.assembly import Examples, are_bytes, is_square, square_shape
+from knn_core.data.own.assembly import Examples, is_square, square_shape
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.spelling import folded, listed
@@ -81,7 +83,8 @@ class Labelled(NamedTuple):
         X, shape = np.empty((len(labels), 0)), None
         names, pixels = [c.name for c in records.columns], [c.values for c in records.columns]
         if not any(c.categories for c in records.columns) and are_pixels(names, pixels):
-            X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
+            with budget.reserve(2 * len(labels) * len(pixels)):
+                X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
             shape = square_shape(X)
         y = labels.to_numpy() if labels.dtype.kind == "f" else labels.array
         return Examples(X, y, is_test, shape, [], target, notes, records, unlabelled)

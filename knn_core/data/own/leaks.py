@@ -1,12 +1,10 @@
 """Columns that give the target away. They are found by measuring."""
 
-from collections.abc import Sequence
-
 import numpy as np
 
 from knn_core.data.own.cells import FEW, Cells
 from knn_core.data.own.roles import NEARLY_ALL
-from knn_core.data.own.spelling import quoted, words
+from knn_core.data.own.spelling import words
 
 # Rows that are alike in a leaking column differ in the target at most this share as much as any
 # two rows do. The petals of the iris flowers, which are honest measurements, come to about 0.1.
@@ -48,11 +46,6 @@ def _unexplained(x: np.ndarray, y: np.ndarray, is_number: bool, is_amount: bool)
     if is_amount:
         return float(np.mean(steps**2) / np.mean(by_chance**2))
     return float((np.count_nonzero(steps) - borders) / len(steps) / np.mean(by_chance != 0))
-
-
-def warning(leaks: Sequence[str]) -> str:
-    gives = "alone gives" if len(leaks) == 1 else "each give"
-    return f"{quoted(leaks)} {gives} the answer. Leave out what is not known beforehand."
 
 
 def why_derived(column: Cells, target: Cells, is_ordered: bool) -> str:

@@ -267,9 +267,6 @@ class TableFile(Grid):
                 self.columns[feature], roles[feature].kind, match_case, notes
             )
         ]
-        leaking = self._leaks(roles, regression) if len(parts) == 1 else []
-        if leaking:
-            notes.append(leaks.warning(leaking))
         # Words name a row better than numbers do, and many different ones better than few.
         naming = [self.sample[name] for name in _having(roles, "name")]
         naming.sort(key=lambda column: (column.is_numeric, -len(column.counts)))
@@ -280,8 +277,10 @@ class TableFile(Grid):
             targets=parts,
             name_column=naming[0].name if naming else "",
             options=self.options,
-            leaks=leaking,
+            leaks=self._leaks(roles, regression) if len(parts) == 1 else [],
         )
+        if records.leaks:
+            notes.append(records.leak_note)
         rows = Labelled(records, labels, np.zeros(len(labels), bool))
         if test is not None:
             try:

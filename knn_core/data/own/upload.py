@@ -4,7 +4,7 @@ from typing import Literal
 
 from knn_core.data.files import read_bytes
 from knn_core.data.own import limits
-from knn_core.data.own.arrays import read_arrays
+from knn_core.data.own.arrays import read_npz
 from knn_core.data.own.assembly import Examples
 from knn_core.data.own.image_folders import read_folders
 from knn_core.data.own.options import ReadOptions
@@ -44,5 +44,5 @@ def read_upload(
         return TableFile(content, options or ReadOptions())
     if kind == "images":
         return read_folders(limits.open_zip(content), training)
-    examples = read_arrays(limits.open_zip(content))
+    examples = read_npz(limits.open_zip(content))
     return training.with_test(examples) if training else examples

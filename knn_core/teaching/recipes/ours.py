@@ -126,6 +126,8 @@ def loading(run: Experiment) -> tuple[list[str], list[str]]:
     """The names to import from `knn_core`, and the lines that put the rows in use into `data`."""
     source = run.source
     imports, lines = _reading(source)
+    if source.chosen_columns:
+        lines.append(call("data = data.with_columns", literal(list(source.chosen_columns))))
     if run.rows and run.rows != Rows(len(source.X_train), len(source.X_test)):
         n_train, n_test, seed = run.rows
         lines.append(call("data = data.subsample", str(n_train), str(n_test), seed=seed))
@@ -155,16 +157,8 @@ def _reading(source: Dataset) -> tuple[list[str], list[str]]:
     if source.records:
         reader = "read_images" if source.records.cells is None else "read_table"
         return [reader], [call(f"data = {reader}", literal(source.name), **source.reading)]
-    lines = [
-        "from knn_core.data.own.assembly import as_dataset",
-        "from knn_core.data.own.upload import read_upload",
-        "",
-        f'arrays = read_upload(open({literal(source.name)}, "rb").read())',
-    ]
-    if test := source.reading.get("test"):
-        lines.append(f'arrays = read_upload(open({literal(test)}, "rb").read(), training=arrays)')
-    settings = {"regression": source.is_regression, "seed": source.reading.get("seed", 0)}
-    return [], [*lines, call("data = as_dataset", "arrays", literal(source.name), **settings)]
+    settings = {**source.reading, "regression": source.is_regression}
+    return ["read_arrays"], [call("data = read_arrays", literal(source.name), **settings)]
 
 
 def _imports(names: list[str]) -> list[str]:
