@@ -20,6 +20,7 @@ from tests.driver import ROOT, Visitor, chromium, serve
 from tests.mirror import ARCHIVE
 
 SYSTEM_PATH = "/usr/local/bin:/usr/bin:/bin"
+NEWEST_PYTHON = "python3.15"
 CACHE_IS_USED = """
 from knn_core.search import kernels, warm_up
 warm_up.warm_up()
@@ -44,12 +45,21 @@ def use(command, environment, folder, *views):
 
 
 def install_and_use(requirement, folder):
+    """With the newest Python, which gets no ONNX Runtime."""
     (home := folder / "home").mkdir()
-    run(sys.executable, "-m", "venv", folder / "venv")
+    run(NEWEST_PYTHON, "-m", "venv", folder / "venv", cwd=home)
     run(folder / "venv/bin/pip", "install", "--only-binary", ":all:", requirement)
     command = str(folder / "venv/bin/knn-dashboard")
     assert run(command, "--version", cwd=home) == f"knn-dashboard {__version__}\n"
-    use([command], {"HOME": str(home), "KNN_DATA_DIR": ""}, home)
+    remedy = ("/choose_k?features=dinov2", "Python 3.14")
+    use([command], {"HOME": str(home), "KNN_DATA_DIR": ""}, home, remedy)
+
+
+def make(folder):
+    """The README's first command, where `python3` is the newest Python."""
+    run("git", "clone", "--quiet", ROOT, folder)
+    run("make", "run", f"PYTHON={NEWEST_PYTHON}", "ARGS=--version", cwd=folder)
+    use([str(folder / ".venv/bin/knn-dashboard")], {"KNN_DATA_DIR": ""}, folder)
 
 
 def wheel(folder):
@@ -91,7 +101,7 @@ def dockerfile(folder):
 
 
 if __name__ == "__main__":
-    ways = {way.__name__: way for way in (wheel, git_url, dockerfile)}
+    ways = {way.__name__: way for way in (make, wheel, git_url, dockerfile)}
     for name in sys.argv[1:] or ways:
         with tempfile.TemporaryDirectory() as temporary:
             ways[name](Path(temporary))

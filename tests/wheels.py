@@ -1,4 +1,4 @@
-"""Check that the project installs from wheels alone on every platform: `python -m tests.wheels`.
+"""Check that the pins install from wheels alone on every platform: `python -m tests.wheels`.
 
 It asks the package index, through uv, and installs nothing.
 """
@@ -18,13 +18,13 @@ PLATFORMS = {
     "Mac, Intel": "x86_64-apple-darwin",
 }
 OLDEST_MACOS = "14.0"
-PYTHONS = ["3.11", "3.12", "3.13", "3.14"]
-ACCELERATORS = {"numba", "onnx", "onnxruntime"}
+PYTHONS = ["3.14", "3.15"]
+OPTIONAL = ["numba", "onnxruntime"]
 
 
 def resolve(platform, python, *options):
     """The version of each package that would be installed there; none if resolving fails."""
-    command = [sys.executable, "-m", "uv", "pip", "compile", "pyproject.toml", "--quiet"]
+    command = [sys.executable, "-m", "uv", "pip", "compile", "requirements.txt", "--quiet"]
     place = ["--python-platform", platform, "--python-version", python, "--no-python-downloads"]
     result = subprocess.run(
         [*command, *place, *options],
@@ -42,7 +42,7 @@ def main():
         # Left alone, pip prefers a newer version to an older one's wheel, and builds it.
         usual, wheels = resolve(platform, python), resolve(platform, python, "--only-binary=:all:")
         if usual and usual == wheels:
-            verdict = f"wheels, {'tuned' if set(wheels) >= ACCELERATORS else 'plain'} search"
+            verdict = "wheels" + "".join(f", no {name}" for name in OPTIONAL if name not in wheels)
         else:
             others = [f"{n} {version}" for n, version in usual.items() if wheels.get(n) != version]
             verdict, failed = f"FAILED: {', '.join(others) if wheels else 'see above'}", True

@@ -9,6 +9,7 @@ import time
 import webbrowser
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
+from importlib.util import find_spec
 
 import streamlit as st
 from starlette.middleware import Middleware
@@ -25,6 +26,7 @@ UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is d
 HEAD_START_SECONDS = 2.5  # for the first page, before the tuned search loads
 LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas", "pyarrow"]
 OPEN_FILES = 10_240  # a visitor takes four; a Mac starts with 256, and older ones allow no more
+WITHOUT_ONNX_RUNTIME = "Python 3.14 would add the pretrained features, which need ONNX Runtime."
 
 
 @asynccontextmanager
@@ -32,6 +34,8 @@ async def lifespan(app: st.App) -> AsyncIterator[None]:
     memory.keep_compact()
     allow_open_files()
     print(f"The kNN dashboard is at {own_address()}", flush=True)
+    if sys.version_info >= (3, 15) and not find_spec("onnxruntime"):
+        print(WITHOUT_ONNX_RUNTIME, flush=True)
     if not st.get_option("server.headless"):  # Streamlit opens no browser for an `st.App`
         threading.Thread(target=webbrowser.open, args=[own_address()], daemon=True).start()
     _load_libraries()  # while the browser starts; the port is open, so its request waits

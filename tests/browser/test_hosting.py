@@ -111,5 +111,4 @@ def test_in_a_frame_on_another_site(visit, site):
     file = {"name": "big.csv", "mimeType": "text/csv", "buffer": big_table()}
     frame.locator("input[type=file]").first.set_input_files(file)
     expect(frame.locator(".readout")).to_contain_text("100.0")
-    [cookie] = [cookie for cookie in page.context.cookies() if "xsrf" in cookie["name"]]
-    assert cookie.get("partitionKey")  # so it works where third-party cookies are blocked
+    assert not page.context.cookies()  # so it works where a frame's cookies are blocked
