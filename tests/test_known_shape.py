@@ -79,6 +79,7 @@ def test_any_word_for_yes_is_understood(yes):
         (b"age,pay,town\n30,5,Ary\n", "no training row has “Ary”"),
         (b"age,pay,town\n30,5,Ayr\nold,5,Ayr\n", r"“old” \(row 3\)"),
         (b"age,pay,town\n30,5,Ayr\nSource: us\n", "Left out row 3"),
+        (b"age,pay,town\n30,5,Ayr\n,,\n", "typical row: row 3"),
     ],
 )
 def test_every_note_reaches_the_caller(rows, note):

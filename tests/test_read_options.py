@@ -141,6 +141,8 @@ def test_an_error_cell_starts_no_comment():
 
 
 def test_a_first_row_with_many_gaps_is_data():
+    assert row_count(read(",a,b,label\n0,old,2,x\n" + "1,2,3,x\n2,3,4,y\n" * 4)) == 9
+    assert row_count(read("a,b,label\n" + "unknown,,x\n" * 2 + "1,2,x\n2,3,y\n" * 4)) == 10
     rows = "1,,,,x\n" + "1,2,3,4,x\n2,3,4,7,y\n" * 4
     assert row_count(read("a,b,c,d,label\n" + rows)) == row_count(read(rows, -1)) == 9
 

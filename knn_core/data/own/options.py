@@ -145,10 +145,13 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
     # Years, wavelengths and the column numbers of pandas count up, as no row of data does.
     rising = [i for i in full if _counts_up(values[i])]
 
-    def has_gaps(i: int) -> bool:
-        """Whether it has little, but nothing out of place and something that belongs."""
-        repeats = (cells[i + 1 :] == cells[i])[:, is_word[i]].any()
-        return len(head[i]) == width and not words[i] and bool(numbers[i] or repeats)
+    def recurs(i: int) -> np.ndarray:
+        return (cells[i + 1 :] == cells[i]).any(axis=0) & is_word[i]
+
+    def belongs(i: int) -> bool:
+        """Whether its numbers, and its words that recur below, outweigh its misplaced words."""
+        recurring = recurs(i)[~numeric].sum()
+        return bool(numbers[i] + recurring > words[i] and (numbers[i] or not words[i]))
 
     def is_data(i: int) -> bool:
         if COMMENT.match(head[i][0]) and not COMMENT.match(head[full[-1]][0]):
@@ -156,10 +159,10 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
         if i == full[0] and any(_names_in([head[i]], known)):
             return False
         if not numeric.any():  # among words alone, a name is a word that its column lacks
-            return i != full[0] or bool((cells[i + 1 :] == cells[i])[:, is_word[i]].any())
+            return i != full[0] or bool(recurs(i).any())
         if i == full[0] and len(full) > SHORT_TABLE and rising == [i]:
             return False
-        return (numbers[i] > words[i] or has_gaps(i)) and not head[i][0].endswith(":")
+        return belongs(i) and not head[i][0].endswith(":")
 
     start = next((i for i in full if is_data(i)), len(head))
     different = {i: len(set(head[i]) - {""}) for i in range(start)}
@@ -168,10 +171,11 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
         return abs(len(head[i]) - width) <= 1, not COMMENT.match(head[i][0]), different[i]
 
     header = max((i for i in different if different[i] > half), key=fit, default=-1)
-    if header >= 0:  # below it, any row without a word among the numbers is data
-        below = range(header + 1, start)
-        return header + 1, next((i for i in below if filled[i] and not words[i]), start)
-    return 0, next(filter(has_gaps, range(start)), start)
+    if header < 0:
+        return 0, next((i for i in range(start) if len(head[i]) == width and belongs(i)), start)
+    # Below a header, only units are no data: words among the numbers, which do not recur.
+    rows = (i for i in range(header + 1, start) if filled[i])
+    return header + 1, next((i for i in rows if words[i] == recurs(i)[numeric].sum()), start)
 
 
 def _counts_up(values: np.ndarray) -> bool:

@@ -119,6 +119,12 @@ def matched(records: Records, grid: Grid) -> Records:
             f"There is no column {quoted(missing)}. Add it, or leave it out of the training "
             f"table too. The file has: {listed(list(grid.columns), 12)}."
         )
+    is_empty = np.ones(len(grid.cells), bool)
+    for column in columns:
+        is_empty &= np.isnan(column.values)
+    if is_empty.any():
+        rows = listed(grid.cells.index[is_empty].tolist())
+        notes.append(f"Nothing to measure, so taken as a typical row: row {rows}.")
     naming = grid.find(records.name_column)
     names = naming.series.array if naming else ()
     return replace(records, names=names, cells=grid.cells, columns=columns, notes=notes)
