@@ -1,6 +1,5 @@
-"""The checker's verdicts and its time, on made-up files: `python -m benchmarks.checker`."""
+"""The time to mark a class of made-up files: `python -m benchmarks.checker`."""
 
-import statistics
 import subprocess
 import sys
 import tempfile
@@ -8,31 +7,27 @@ from functools import partial
 from pathlib import Path
 
 from benchmarks.timing import header, row, seconds
-from knn_core.teaching.checker.check import check_file
 from tests import students
 
+CLASS_SIZE = 200
 
-def python(*arguments: str) -> float:
+
+def python(folder: str, *arguments: str) -> float:
     command = [sys.executable, "-c", *arguments]
-    return seconds(partial(subprocess.run, command, capture_output=True))
+    return seconds(partial(subprocess.run, command, capture_output=True, cwd=folder))
 
 
 def main() -> None:
-    agreed, times, floors = {}, [], []
+    texts = [students.source(four) for four in students.in_files()]
     with tempfile.TemporaryDirectory() as folder:
-        path = Path(folder) / "k_nearest_neighbor.py"
-        for four in students.in_files():
-            path.write_text(students.source(four), "utf-8")
-            for verdict, (code, status, _) in zip(list(check_file(path)), four, strict=False):
-                agreed[verdict.method, code] = verdict.status == status
-            times.append(python("from knn_ui.launcher import main; main()", "check", str(path)))
-            floors.append(python("import numpy"))
-    floor = statistics.median(floors)
-    header("Verdicts as labelled", "Median file", "Slowest file", "Importing NumPy")
-    cells = (
-        f"{time:.2f} s ({time / floor:.0f}×)" for time in (statistics.median(times), max(times))
-    )
-    row(f"{sum(agreed.values())} of {len(agreed)}", *cells, f"{floor:.2f} s")
+        for number in range(CLASS_SIZE):
+            Path(folder, f"{number}.py").write_text(texts[number % len(texts)], "utf-8")
+        check = partial(python, folder, "from knn_ui.launcher import main; main()", "check")
+        times = [check("0.py"), check(".")]
+        assert len(list(Path(folder).glob("marks/*.txt"))) == CLASS_SIZE
+        floor = min(python(folder, "import numpy") for _ in range(5))
+    header("One file", f"{CLASS_SIZE} files", "Importing NumPy")
+    row(*(f"{time:.1f} s ({time / floor:.0f}×)" for time in times), f"{floor:.2f} s")
 
 
 if __name__ == "__main__":

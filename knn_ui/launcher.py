@@ -18,8 +18,9 @@ def main() -> None:
     )
     parser.add_argument("--version", action="version", version=f"%(prog)s {__version__}")
     commands = parser.add_subparsers(dest="command")
-    checking = commands.add_parser("check", help="check your own CS231n k_nearest_neighbor.py")
-    checking.add_argument("file", type=Path)
+    checking = commands.add_parser("check", help="check CS231n's k_nearest_neighbor.py")
+    checking.add_argument("paths", nargs="+", type=Path, help="files, folders or ZIPs")
+    checking.add_argument("--out", type=Path, help="a new folder for a class's marks and reports")
     fetching = commands.add_parser("fetch", help="download ahead of time")
     fetching.add_argument("names", nargs="+", choices=NAMES)
     fetching.add_argument(
@@ -35,7 +36,7 @@ def main() -> None:
         serve(arguments)
     options = parser.parse_args(arguments)
     if options.command == "check":
-        sys.exit(check(options.file))
+        sys.exit(check(options.paths, options.out))
     try:
         fetch_all(options.names, options.compute)
     except InputError as error:
@@ -54,13 +55,13 @@ def _is_for_streamlit(argument: str) -> bool:
     return argument.startswith("--") and argument not in ("--help", "--version")
 
 
-def check(file: Path) -> int | str:
-    """0 if every method is right. Otherwise 1, or a message, with which `sys.exit` gives 1."""
-    from knn_core.teaching.checker.report import print_report
+def check(paths: list[Path], out: Path | None) -> int | str:
+    """0 if every file is right. Otherwise 1, or a message, with which `sys.exit` gives 1."""
+    from knn_ui.marking import check_all
 
     try:
-        return 0 if print_report(file) else 1
-    except InputError as error:
+        return 0 if check_all(paths, out) else 1
+    except (InputError, OSError) as error:
         return str(error).replace("`", "")
     except KeyboardInterrupt:
         return "Stopped."

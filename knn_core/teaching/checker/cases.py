@@ -1,106 +1,69 @@
-"""The inputs. A verdict rests only on what the assignment needs; the rest can earn a note.
+"""The inputs, and their right answers.
 
-Like CS231n's notebook, they give float64 rows and labels 0, 1, 2, ... with every class present.
+They are the assignment's, with fewer rows: 3,072 pixels held as floats, ten classes, its values
+of k, and no two distances equal. Code that needs any of that is still right.
 """
 
-from collections.abc import Iterator
+from collections.abc import Sequence
+from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.teaching.checker.messages import DISTANCE_METHODS, Case
+TWO_LOOPS = "compute_distances_two_loops"
+ONE_LOOP = "compute_distances_one_loop"
+NO_LOOPS = "compute_distances_no_loops"
+DISTANCE_METHODS = (NO_LOOPS, ONE_LOOP, TWO_LOOPS)  # in the order of `num_loops`
+METHODS = (TWO_LOOPS, ONE_LOOP, NO_LOOPS, "predict_labels", "predict")
 
 PIXELS, CLASSES = 3072, 10  # of CIFAR-10
-FULL_SIZE = (500, 5000)  # the assignment's test and training rows
+PAIRS = 500 * 5000  # of test and training rows in the notebook
+K_CHOICES = (5, 1, 3, 8, 10, 12, 15, 20, 50, 100)  # the notebook's; 5 best tells faults apart
 
 
-def required(method: str) -> Iterator[Case]:
-    """The cases that right code must pass. The first is the one that best tells faults apart."""
-    random = np.random.default_rng(0)
+class Case(NamedTuple):
+    """One input: train on `X_train` and `y_train`, then call the method with `X`."""
+
+    method: str
+    X_train: np.ndarray
+    y_train: np.ndarray
+    X: np.ndarray  # for predict_labels, the distances
+    k: int = 1
+    num_loops: int = 0
+    used_before: bool = False  # whether the same object was first trained and run on other rows
+    borrowed: Sequence[str] = ()  # methods that ours stand in for
+
+    def distances(self) -> np.ndarray:
+        if self.method == "predict_labels":
+            return self.X
+        return np.array([np.linalg.norm(self.X_train - row, axis=1) for row in self.X])
+
+    def nearest_labels(self) -> np.ndarray:
+        """For each test row, all the training labels, nearest first."""
+        return self.y_train[np.argsort(self.distances(), axis=1)]
+
+    def expected(self) -> np.ndarray:
+        if self.method in DISTANCE_METHODS:
+            return self.distances()
+        return np.array([np.bincount(row[: self.k]).argmax() for row in self.nearest_labels()])
+
+
+def required(method: str) -> list[Case]:
+    """The cases that right code must pass."""
     if method in DISTANCE_METHODS:
-        cases = list(_for_distances(method, random))
+        cases = [sized(method, 3, 11), sized(method, 6, 20)]
     elif method == "predict_labels":
-        cases = list(_for_votes(random))
+        cases = [sized(method, 100, 300)._replace(k=k) for k in K_CHOICES]
     else:
-        rows = sized(method, 20, 30, 4)
-        cases = [rows._replace(k=k, num_loops=loops) for k in (5, 1, 2) for loops in (0, 1, 2)]
-    yield from cases
-    yield cases[0]._replace(used_before=True)  # as in cross-validation
+        rows = sized(method, 6, 20)
+        cases = [rows._replace(k=k, num_loops=n) for k, n in [(5, 0), (1, 0), (3, 1), (3, 2)]]
+    return [*cases, cases[0]._replace(used_before=True)]  # as in cross-validation
 
 
-def sized(method: str, n_test: int, n_train: int, width: int) -> Case:
-    """Random pixels, or for predict_labels distances like theirs."""
+def sized(method: str, n_test: int, n_train: int, width: int = PIXELS) -> Case:
+    """Random images or, for predict_labels, distances in the range of CIFAR-10's."""
     random = np.random.default_rng(0)
-    if method == "predict_labels":
-        return votes(random.uniform(2000, 12_000, (n_test, n_train)), _labels(n_train, random), 5)
     train, test = (random.integers(0, 256, (n, width)).astype(float) for n in (n_train, n_test))
-    return Case(method, train, _labels(n_train, random), test, k=min(5, n_train))
-
-
-def votes(dists: object, labels: object, k: int) -> Case:
-    y = np.array(labels)
-    return Case("predict_labels", np.zeros((len(y), 1)), y, np.array(dists, float), k)
-
-
-def as_bytes(method: str) -> Case:
-    case = sized(method, 3, 4, 5)
-    return case._replace(X_train=case.X_train.astype(np.uint8), X=case.X.astype(np.uint8))
-
-
-def beyond_the_assignment() -> dict[str, Case]:
-    """Votes that the notebook never asks for, by what is special about them."""
-    dists, many = [[2, 1, 3, 4]], np.arange(CLASSES + 2)
-    return {
-        "k equals the number of training rows": votes(dists, [0, 1, 1, 2], 4),
-        "a class has no training row": votes(dists, [7, 7, 2, 2], 3),
-        f"there are more than {CLASSES} classes": votes([many[::-1]], many, 1),
-    }
-
-
-def _for_distances(method: str, random: np.random.Generator) -> Iterator[Case]:
-    def case(test: object, train: object) -> Case:
-        rows = np.array(train, float)
-        return Case(method, rows, np.arange(len(rows)) % CLASSES, np.array(test, float))
-
-    # All three sizes differ here, so no mix-up of axes can pass by luck.
-    yield case([[1, 5, 2, 7], [6, 0, 3, 4]], [[3, 1, 8, 2], [0, 9, 4, 6], [7, 2, 5, 1]])
-    for n_test, n_train, width in [
-        (3, 3, 3),
-        (5, 2, 3),
-        (1, 4, 2),
-        (4, 1, 2),
-        (2, 3, 1),
-        (1, 1, 1),
-    ]:
-        yield case(*(random.uniform(-9, 9, (n, width)).round(1) for n in (n_test, n_train)))
-    yield case([[0, 0], [3, 4], [3, 4]], [[3, 4], [0, 0], [3, 4], [0, 0]])
-    # Fractions, against themselves and near copies: here the expanded square loses its digits.
-    for largest, width in [(1, 2), (1, 3), (255, 3), (1, 64), (255, 64)]:
-        rows = random.uniform(0, largest, (20, width)).round(1)
-        yield case(rows, rows)
-        yield case((rows + 0.1).round(1), rows)
-    white = np.full((1, PIXELS), 255)
-    yield case(white, [white[0] - (np.arange(PIXELS) == 0), 0 * white[0]])
-    yield sized(method, 130, 3, 2)
-    yield sized(method, 2, 1100, 2)
-
-
-def _for_votes(random: np.random.Generator) -> Iterator[Case]:
-    def case(n_test: int, n_train: int, k: int, classes: int = CLASSES) -> Case:
-        ranks = random.permuted(np.tile(np.arange(1, n_train + 1), (n_test, 1)), axis=1)
-        return votes(ranks, _labels(n_train, random, classes), k)
-
-    yield case(60, 20, 5, classes=4)
-    for k in (1, 2, 3, 4, 8):
-        yield case(60, 30, k)
-    yield case(1, 4, 3, classes=2)
-    yield case(10, 400, 100)
-    yield case(2, 700, 650, classes=2)  # more votes than a byte can count
-    plain = case(30, 20, 3)
-    for dists in (plain.X - 1, plain.X / 100, plain.X * 10_000):
-        yield plain._replace(X=dists)
-    for k in (1, 3, 4):  # equal distances, where any choice among the equals is accepted
-        yield votes(random.integers(1, 6, (40, 9)), _labels(9, random, 3), k)
-
-
-def _labels(n: int, random: np.random.Generator, classes: int = CLASSES) -> np.ndarray:
-    return random.permutation(np.arange(n) % classes)
+    labels = random.permutation(np.arange(n_train) % CLASSES)
+    if method == "predict_labels":
+        train, test = np.zeros((n_train, 1)), random.uniform(2000, 12_000, (n_test, n_train))
+    return Case(method, train, labels, test, k=min(5, n_train))

@@ -5,6 +5,7 @@ leaves alone a loop over a fixed few things or one that never runs.
 """
 
 from collections import Counter
+from functools import cache
 from itertools import combinations
 from typing import NamedTuple
 
@@ -12,9 +13,13 @@ from knn_core.teaching.checker import cases
 from knn_core.teaching.checker.student import Student
 
 AXES = ("test rows", "training rows", "columns")
-FEW = 3
-MANY_ALONE = 2000  # enough to show a loop over blocks of rows
-MANY_IN_PAIRS = 30
+# For each method, the axes that Python must not loop over: alone, or one inside the other.
+FORBIDDEN: dict[str, list[tuple[str, ...]]] = {
+    cases.TWO_LOOPS: [("columns",)],
+    cases.ONE_LOOP: list(combinations(AXES, 2)),
+    cases.NO_LOOPS: [(axis,) for axis in AXES],
+}
+MORE_ALONE, MORE_IN_PAIRS = 2000, 30  # the first is enough to show a loop over blocks of rows
 SPARE_STEPS = 40  # a library may take another branch for a larger array
 
 
@@ -23,27 +28,24 @@ class Loop(NamedTuple):
     over: tuple[str, ...]
 
 
-def any_loop(student: Student, method: str) -> Loop | None:
-    base = _steps(student, method, (), FEW)
-    for axis in AXES:
-        extra = _steps(student, method, (axis,), MANY_ALONE) - base
-        if extra.total() > SPARE_STEPS:
-            return Loop(extra.most_common(1)[0][0], (axis,))
+def forbidden_loop(student: Student, method: str) -> Loop | None:
+    few = [3, 4, 5]
+    if student.failure(cases.sized(method, *few)):  # it is written for CIFAR-10's columns only
+        few[2] = cases.PIXELS
+
+    @cache
+    def steps(grown: tuple[str, ...], more: int) -> Counter[int]:
+        sizes = [n + more if axis in grown else n for axis, n in zip(AXES, few, strict=True)]
+        return Counter(student.run(cases.sized(method, *sizes), "steps").steps)
+
+    base = steps((), 0)
+    for axes in FORBIDDEN[method]:
+        if len(axes) == 1:
+            extra, allowed = steps(axes, MORE_ALONE) - base, SPARE_STEPS
+        else:  # two loops in a row cost the sum of their lengths, but nested ones the product
+            first, second = (steps((axis,), MORE_IN_PAIRS) for axis in axes)
+            extra = steps(axes, MORE_IN_PAIRS) + base - first - second
+            allowed = MORE_IN_PAIRS**2 // 2
+        if extra.total() > allowed:
+            return Loop(extra.most_common(1)[0][0], axes)
     return None
-
-
-def nested_loop(student: Student, method: str) -> Loop | None:
-    """Two loops in a row cost the sum of their lengths, but one inside the other the product."""
-    base = _steps(student, method, (), FEW)
-    alone = {axis: _steps(student, method, (axis,), MANY_IN_PAIRS) - base for axis in AXES}
-    for first, second in combinations(AXES, 2):
-        both = _steps(student, method, (first, second), MANY_IN_PAIRS) - base
-        extra = both - alone[first] - alone[second]
-        if extra.total() > (MANY_IN_PAIRS - FEW) ** 2 / 2:
-            return Loop(extra.most_common(1)[0][0], (first, second))
-    return None
-
-
-def _steps(student: Student, method: str, grown: tuple[str, ...], many: int) -> Counter[int]:
-    sizes = [many if axis in grown else FEW for axis in AXES]
-    return Counter(student.run(cases.sized(method, *sizes), "steps").steps)

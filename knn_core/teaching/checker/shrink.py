@@ -5,51 +5,53 @@ from collections.abc import Iterator
 
 import numpy as np
 
-from knn_core.teaching.checker import judge
+from knn_core.teaching.checker.cases import DISTANCE_METHODS, Case
 from knn_core.teaching.checker.judge import Failure
-from knn_core.teaching.checker.messages import DISTANCE_METHODS, Case
 from knn_core.teaching.checker.student import Student
 
 MOST_SECONDS = 3  # then the smallest so far will do
-READABLE_VALUES = 30  # an input larger than this is not worth simplifying value by value
 
 
 def smallest(student: Student, failure: Failure) -> Failure:
     if failure.symptom == "stopped":  # every further try would cost the whole time limit
         return failure
-    deadline = time.monotonic() + MOST_SECONDS
+    deadline, way = time.monotonic() + MOST_SECONDS, (failure.symptom, failure.outcome.line)
     while True:
-        for case in _simpler(failure.case):
+        for case in filter(_has_one_answer, _simpler(failure.case)):
             if time.monotonic() > deadline:
                 return failure
-            found = judge.failure(case, student.run(case))
-            if found and found.symptom == failure.symptom:
+            found = student.failure(case)
+            if found and (found.symptom, found.outcome.line) == way:
                 failure = found
                 break
         else:
             return failure
 
 
+def _has_one_answer(case: Case) -> bool:
+    """The assignment does not say which of two equally distant rows is the nearer."""
+    return case.method in DISTANCE_METHODS or bool(np.diff(np.sort(case.distances())).all())
+
+
 def _simpler(case: Case) -> Iterator[Case]:
     """Cases a little simpler than this one, the boldest first."""
-    has_rows = case.method != "predict_labels"
-    for keep in _subsets(len(case.X)):
-        yield case._replace(X=case.X[keep])
-        if has_rows and len(case.X) == len(case.X_train):  # a fault may need a row and its twin
-            X_train, y_train = case.X_train[keep], case.y_train[keep]
-            yield case._replace(X=case.X[keep], X_train=X_train, y_train=y_train, k=1)
-    for keep in _subsets(len(case.y_train)):
-        X = case.X if has_rows else case.X[:, keep]
-        fewer = case._replace(X_train=case.X_train[keep], y_train=case.y_train[keep], X=X)
+    X, X_train, has_rows = case.X, case.X_train, case.method != "predict_labels"
+    for keep in _subsets(len(X)):
+        yield case._replace(X=X[keep])
+    if (width := X_train.shape[1] // 2) and has_rows:
+        yield case._replace(X_train=X_train[:, :width], X=X[:, :width])
+    for keep in _subsets(len(X_train)):
+        fewer = case._replace(X_train=X_train[keep], y_train=case.y_train[keep])
         for k in sorted({case.k, case.k - 1, case.k - 2, min(case.k, len(keep))}):
             if 1 <= k <= len(keep):
-                yield fewer._replace(k=k)
-    for k in range(1, min(case.k, 5)):
-        yield case._replace(k=k)
-    for keep in _subsets(case.X_train.shape[1]):
-        yield case._replace(X_train=case.X_train[:, keep], X=case.X[:, keep])
-    if case.X.size + case.X_train.size <= READABLE_VALUES:
-        yield from _plainer_values(case)
+                yield fewer._replace(X=X if has_rows else X[:, keep], k=k)
+    if has_rows:
+        plainer = [(X, 0 * X_train), (X // 2, X_train // 2)]
+    else:  # only the order of distances matters
+        plainer = [(X.argsort().argsort() + 1.0, X_train)]
+    for new, new_train in plainer:
+        if not (np.array_equal(new, X) and np.array_equal(new_train, X_train)):
+            yield case._replace(X=new, X_train=new_train)
 
 
 def _subsets(n: int) -> Iterator[np.ndarray]:
@@ -59,22 +61,3 @@ def _subsets(n: int) -> Iterator[np.ndarray]:
         for start in range(0, n, size):
             yield np.delete(np.arange(n), slice(start, start + size))
         size //= 2
-
-
-def _plainer_values(case: Case) -> Iterator[Case]:
-    if case.method not in DISTANCE_METHODS:
-        ranks = np.unique(case.y_train, return_inverse=True)[1]
-        if not np.array_equal(ranks, case.y_train):
-            yield case._replace(y_train=ranks)
-    if case.method == "predict_labels":  # only their order matters, and equal ones would confuse
-        places = np.unique(case.X, return_inverse=True)[1].reshape(case.X.shape) + 1.0
-        if not np.array_equal(places, case.X):
-            yield case._replace(X=places)
-        return
-    # A value changes wherever it occurs, so that equal rows stay equal.
-    values = np.unique(np.append(case.X, case.X_train)).tolist()
-    for old in values:
-        for new in dict.fromkeys([0, 1, 2, 3, 4, int(old), int(old / 2)]):
-            if (new % 1 != 0, abs(new)) < (old % 1 != 0, abs(old)):
-                X, X_train = (np.where(rows == old, new, rows) for rows in (case.X, case.X_train))
-                yield case._replace(X=X, X_train=X_train)

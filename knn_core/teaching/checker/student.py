@@ -1,10 +1,12 @@
 """A student's file, kept at arm's length: every call has a time limit, and none can end us."""
 
 from pathlib import Path
+from typing import Any, Literal, NamedTuple
 
 from knn_core.errors import InputError
-from knn_core.teaching.checker import hints
-from knn_core.teaching.checker.messages import Call, Case, Loaded, Measure, Outcome
+from knn_core.teaching.checker import hints, judge
+from knn_core.teaching.checker.cases import Case
+from knn_core.teaching.checker.judge import Failure, Outcome
 from knn_core.teaching.child import Child
 
 CALL_SECONDS = 5.0  # right code needs well under a second for the largest input
@@ -12,51 +14,40 @@ IMPORT_FACTOR = 4  # an import gets this many times as long: SciPy's first can t
 # With one thread each, their time and ours compare on any computer. No plot may open a window.
 ENVIRONMENT = {"OPENBLAS_NUM_THREADS": "1", "OMP_NUM_THREADS": "1", "MPLBACKEND": "Agg"}
 
+type Measure = Literal["steps", "memory", "time"] | None
+
+
+class Loaded(NamedTuple):
+    methods: list[str]  # of KNearestNeighbor
+    skipped: list[int]  # the lines of unused imports that failed
+
 
 class Student:
     def __init__(self, path: Path, seconds: float = CALL_SECONDS) -> None:
-        if not path.is_file():
-            raise InputError(f"There is no file {path}. Give the path of k_nearest_neighbor.py.")
-        if path.suffix == ".ipynb":
-            raise InputError(
-                f"{path.name} is a notebook. Give the Python file that holds the class, "
-                "which in CS231n is cs231n/classifiers/k_nearest_neighbor.py."
-            )
         self.path, self.seconds = path.resolve(), seconds
-        self.borrowed: tuple[str, ...] = ()
         self._child: Child | None = None
 
     def load(self) -> Loaded:
         """Start a process and import the file. Raises InputError if no method can be tried."""
-        self._child = Child("knn_core.teaching.checker.runner", ENVIRONMENT)
+        self._child = Child("knn_core.teaching.checker.student_process", ENVIRONMENT)
         loaded, name = self._ask(self.path, IMPORT_FACTOR * self.seconds), self.path.name
         if isinstance(loaded, Outcome):
-            raise InputError(f"Importing {name} {loaded.stopped}. {hints.RUNS_ON_IMPORT}")
-        if loaded.crash:
-            where = self.quote(loaded.crash.line)
-            raise InputError(
-                f"Python cannot import {name}.\n{loaded.crash.kind}: {loaded.crash.message}\n"
-                + (f"{where}\n" if where else "")
-                + hints.for_import(loaded.crash)
-            )
-        if not loaded.methods and "KNearestNeighbor" not in loaded.classes:
-            found = f", only {', '.join(loaded.classes)}" if loaded.classes else ""
-            raise InputError(
-                f"{name} has no class KNearestNeighbor{found}. Keep the template's name for it."
-            )
+            lines = [f"Python cannot import {name}: {loaded.got}", self.quote(loaded.line)]
+            raise InputError("\n".join(filter(None, [*lines, hints.for_import(loaded)])))
         if "train" not in loaded.methods:
             raise InputError(
-                f"KNearestNeighbor in {name} has no method train(X, y). Restore the template's, "
-                "and indent the methods so that they are inside the class."
+                f"{name} has no class KNearestNeighbor with a method train(X, y). Keep the "
+                "template's names, and indent the methods so that they are inside the class."
             )
         return loaded
 
-    def run(self, case: Case, measure: Measure | None = None) -> Outcome:
+    def run(self, case: Case, measure: Measure = None) -> Outcome:
         if self._child is None:
             self.load()
-        outcome = self._ask(Call(case, measure, self.borrowed), self.seconds)
-        assert isinstance(outcome, Outcome)
-        return outcome
+        return self._ask((case, measure), self.seconds)
+
+    def failure(self, case: Case) -> Failure | None:
+        return judge.failure(case, case.expected(), self.run(case))
 
     def quote(self, line: int | None) -> str:
         """That line of the file, with its number."""
@@ -70,14 +61,14 @@ class Student:
             self._child.close()
         self._child = None
 
-    def _ask(self, message: Path | Call, seconds: float) -> Loaded | Outcome:
+    def _ask(self, message: object, seconds: float) -> Any:
         assert self._child
         self._child.send(message)
         try:
             return self._child.receive(seconds)
         except TimeoutError:
-            stopped = f"did not finish in {seconds:g} s"
+            got = f"it did not finish in {seconds:g} s"
         except EOFError:
-            stopped = "ended Python"
+            got = "it ended Python"
         self.close()
-        return Outcome(stopped=stopped)
+        return Outcome(got=got, error="stopped")
