@@ -13,6 +13,7 @@ NAMES = [
     "search",
     "estimators",
     "pages",
+    "first_visit",
     "playground",
     "classroom",
     "digits",
