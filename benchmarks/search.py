@@ -1,4 +1,8 @@
-"""Exact search against its peers: `python -m benchmarks.search [row pattern] [seconds a row]`."""
+"""Exact search against its peers: `python -m benchmarks.search [row pattern] [seconds a row]`.
+
+It prints each BLAS's kernel first. FAISS's does not know the newest processors: if it has fallen
+back to an old kernel, name the right one, as in OPENBLAS_CORETYPE=SkylakeX.
+"""
 
 import re
 import sys

@@ -44,13 +44,6 @@ def features(name: str, kind: str = "raw") -> Rows:
     return run.fitted().X_train, run.test_features()
 
 
-def as_floats(name: str, kind: str) -> Rows:
-    """Features that are kept as bytes, as another library would give them."""
-    random = np.random.default_rng(0)
-    train, test = ((X + random.random(X.shape, np.float32)) / 255 for X in features(name, kind))
-    return train, test
-
-
 def noise(size: int, width: int, queries: int = 2000) -> Rows:
     values = np.random.default_rng(0).standard_normal((queries + size, width), np.float32)
     return values[queries:], values[:queries]
@@ -60,7 +53,7 @@ class Work(NamedTuple):
     name: str
     rows: Callable[[], Rows]
     metric: str = "l2"
-    depths: tuple[int, ...] = (10, 100)
+    depths: tuple[int, ...] = (100, 10)  # the pages search 100 deep
     visitors: int = 0  # who each send one query to a trained model; with none, all go in a batch
 
 
@@ -74,19 +67,18 @@ WORKS = [
     Work("Cosine, CIFAR-10 5,000/500", partial(features, "cifar10"), "cosine"),
     Work("Standardised CIFAR-10 5,000/500", partial(features, "cifar10", "standardised")),
     Work("Strokes of handwriting", partial(features, "handwriting", "strokes")),
-    Work("Strokes of handwriting, as floats", partial(as_floats, "handwriting", "strokes")),
     Work("HOG of CIFAR-10 5,000/500", partial(features, "cifar10", "hog")),
-    Work("HOG of CIFAR-10 5,000/500, as floats", partial(as_floats, "cifar10", "hog")),
+    Work("PCA of CIFAR-10 5,000/500", partial(features, "cifar10", "pca")),
     Work("DINOv2 of CIFAR-10 5,000/500", partial(features, "cifar10", "dinov2")),
     Work("Noise 100,000x20", partial(noise, 100_000, 20)),
     Work("Noise 20,000x384", partial(noise, 20_000, 384)),
-    Work("Cosine, noise 100,000x20", partial(noise, 100_000, 20), "cosine"),
     Work("Cosine, noise 20,000x384", partial(noise, 20_000, 384), "cosine"),
     Work("Playground, 500/14,400 points", partial(noise, 500, 2, 14_400), depths=(500,)),
     Work("One query, optdigits", partial(features, "optdigits"), visitors=1),
     Work("One query, MNIST", partial(features, "mnist"), visitors=1),
     Work("One query, noise 100,000x20", partial(noise, 100_000, 20), visitors=1),
-    Work("One query, noise 20,000x384", partial(noise, 20_000, 384), visitors=1),
+    Work("One query, PCA", partial(features, "cifar10", "pca"), visitors=1),
+    Work("One query, DINOv2", partial(features, "cifar10", "dinov2"), visitors=1),
     Work("200 visitors, strokes", partial(features, "handwriting", "strokes"), "l2", (100,), 200),
     Work("200 visitors, noise 100,000x20", partial(noise, 100_000, 20), "l2", (100,), 200),
 ]

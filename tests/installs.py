@@ -24,7 +24,7 @@ NEWEST_PYTHON = "python3.15"
 CACHE_IS_USED = """
 from knn_core.search import kernels, warm_up
 warm_up.warm_up()
-stats = kernels.measure_promising.stats
+stats = kernels.search.stats
 assert stats.cache_hits and not stats.cache_misses, stats
 """
 

@@ -1,22 +1,29 @@
 """Both routes of the search, against SciPy's distances, a stable sort and each other."""
 
+import os
 import pickle
+import subprocess
+import sys
+import threading
 import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager
+from contextlib import contextmanager, nullcontext
+from pathlib import Path
 
 import numpy as np
 import pytest
 from scipy.spatial.distance import cdist
 from sklearn.datasets import load_iris
-from threadpoolctl import threadpool_info
 
+from knn_core import budget
 from knn_core.knn.distances import METRICS, one_loop
 from knn_core.progress import watched_by
-from knn_core.search import choice, plain, products, screens, sums, tuned
+from knn_core.search import packing, plain, sums, tuned
 from knn_core.search.compiler import frozen
 from knn_core.search.index import Index
+from knn_core.search.rounding import Rounder
 
+ROOT = Path(__file__).parents[1]
 SCIPY = {"l2": "euclidean", "l1": "cityblock", "cosine": "cosine"}
 every_metric = pytest.mark.parametrize("metric", METRICS)
 both_routes = pytest.mark.parametrize("route", ["tuned", "plain"])
@@ -114,25 +121,38 @@ def test_far_clusters_outliers_and_heavy_tails(metric, width):
 
 @every_metric
 @pytest.mark.parametrize("filled", [1, 0.02])
-def test_rounded_bounds_are_true_and_shut_most_rows_out(metric, filled):
+def test_rounding_shuts_most_rows_out(metric, filled):
     random = np.random.default_rng(0)
     values = random.standard_normal((2020, 384), np.float32)
     if filled < 1:  # like counts of words
         values = np.abs(values) * (random.random(values.shape) < filled)
     rows, queries = frozen(values[:2000]), values[2000:]
-    screen = screens.RoundedScreen(screens.Part(rows, 0, sums.CODES[metric], 1))
-    [tile] = screen.tiles(queries)
-    true = np.nan_to_num(cdist(rows, queries, SCIPY[metric]), nan=1)
-    true = true ** (2 if metric == "l2" else 1) * tile.scale
-    assert np.all(tile.bounds <= true)
-    assert np.mean(tile.bounds <= np.sort(true, axis=0)[9]) < 0.05
+    screen = tuned.Screen(rows, Rounder(rows, sums.CODES[metric]), 1)
+    table, measured = screen.nearest_to_few(queries, 10)
+    np.testing.assert_array_equal(table, agree(rows, queries, 10, metric))
+    assert measured < 0.05 * len(rows) * len(queries)
 
 
-@pytest.mark.parametrize("count", [1, 5, 300])
-def test_products_of_bytes_are_exact(count):
-    rows = np.random.default_rng(0).choice(np.uint8([0, 1, 127, 128, 255]), (300, 333))
-    for multiply in (products.by(rows[:count]), products.Multiplier(signed=False).by(rows[:count])):
-        np.testing.assert_array_equal(multiply(rows), rows.astype(int) @ rows[:count].T)
+def test_distances_of_bytes_are_exact():
+    rows = np.random.default_rng(0).choice(np.uint8([0, 1, 127, 128, 255]), (300, 332))
+    words = frozen(rows.view(np.int32))
+    for metric, name in ((sums.L2, "sqeuclidean"), (sums.L1, "cityblock")):
+        packed = packing.room_for(*rows.shape, metric)
+        packing.pack(words, 0, packed)
+        out = packing.aligned(19, len(packed.sizes))
+        packing.distances(words[:19], packed, np.empty(19, np.int32), out)
+        np.testing.assert_array_equal(out[:, :300], cdist(rows[:19], rows, name))
+
+
+def test_they_are_exact_on_a_processor_without_an_instruction_for_them():
+    script = f"""
+from knn_core.search.instructions import INSTRUCTION
+from tests.test_search import {test_distances_of_bytes_are_exact.__name__} as test
+assert INSTRUCTION is None
+test()
+"""
+    generic = os.environ | {"NUMBA_CPU_NAME": "generic"}
+    subprocess.run([sys.executable, "-c", script], env=generic, cwd=ROOT, check=True)
 
 
 @both_routes
@@ -162,38 +182,46 @@ def test_every_row_is_a_neighbour(size):
 
 
 @pytest.fixture
-def projections(monkeypatch):
-    """A list that grows with each projected screen."""
-    made, make = [], screens.ProjectedScreen
-    monkeypatch.setattr(screens, "ProjectedScreen", lambda *a, **k: made.append(1) or make(*a, **k))
-    return made
+def small_projections(monkeypatch):
+    monkeypatch.setattr(tuned, "PROJECTED_ROWS", 1000)
+    monkeypatch.setattr(tuned, "PROJECTED_PAIRS_A_ROW", 10)
 
 
-@pytest.mark.parametrize("metric, dtype", [("l2", np.uint8), ("cosine", np.float32)])
-def test_projection_in_several_parts(dataset, monkeypatch, projections, metric, dtype):
-    digits = dataset("mnist-sample").X_train[:, 200:584]
-    rows = np.vstack([digits, digits[::-1]] * 2).astype(dtype)  # every distance is tied
-    queries = np.roll(rows[:3000], 1, axis=1)
-    monkeypatch.setattr(choice, "PART_BYTES", 4_000_000)
-    table = Index(rows, metric, "tuned").nearest(queries, 11)
-    true = cdist(queries[::100].astype(float), rows.astype(float), SCIPY[metric])
-    np.testing.assert_array_equal(table.indices[::100], np.argsort(true, kind="stable")[:, :11])
-    assert len(projections) > 1
+@pytest.mark.parametrize("width", [784, 601])
+def test_pictures_are_projected(dataset, small_projections, width):
+    digits = dataset("mnist-sample").X_train[:, :width]
+    rows = np.vstack([digits, digits[::-1]])  # every distance is tied
+    queries = np.vstack([np.roll(rows[:100], 1, axis=1), 255 - rows[:3], rows[:3]])
+    search = tuned.TunedSearch(rows, "l2")
+    table = search.nearest(queries, 11)
+    np.testing.assert_array_equal(table, Index(rows, route="plain").nearest(queries, 11))
+    assert search._screen is None
 
 
-def test_noise_is_not_projected(projections):
-    noise = np.random.default_rng(0).integers(0, 256, (21_000, 300), dtype=np.uint8)
-    search = tuned.TunedSearch(noise[:18_000], "l2")
-    search.nearest(noise[18_000:], 10)
-    assert search._is_large(noise[18_000:]) and not projections
+def test_noise_is_not_projected(small_projections):
+    noise = np.random.default_rng(0).integers(0, 256, (3100, 600), dtype=np.uint8)
+    search = tuned.TunedSearch(noise[:3000], "l2")
+    search.nearest(noise[3000:], 10)
+    assert search._may_project(noise[3000:]) and search._screen
 
 
 @every_metric
-@pytest.mark.parametrize("width", [10, 300])
-def test_parts_smaller_than_k(monkeypatch, metric, width):
-    monkeypatch.setattr(choice, "PART_BYTES", 100 * width)
-    values = np.random.default_rng(0).standard_normal((520, width))
-    check(values[:500], values[500:], 140, metric)
+def test_more_rows_tie_than_there_is_room_to_list(metric):
+    rows = np.tile([[0.1, 0.7], [0.3, 0.2]], (10_000, 1))
+    check(rows, rows[:11] * 1.5, 7, metric)
+
+
+@pytest.mark.parametrize(
+    "size, width, dtype, count, k",
+    [(30_000, 1000, "u1", 40, 10), (500_000, 4, "f8", 40, 10), (3000, 8, "f4", 3000, 900)],
+)
+def test_the_memory_reserved_is_about_the_memory_taken(size, width, dtype, count, k):
+    rows = np.random.default_rng(0).integers(0, 256, (size, width), np.uint8).astype(dtype)
+    Index(rows[:9], route="tuned").nearest(rows[:2], 1)  # compiling takes memory too
+    reserved = []
+    with budget.keeper.set(lambda nbytes: nullcontext(reserved.append(nbytes))), traced() as memory:
+        Index(rows, route="tuned", threads=1).nearest(rows[:count], k)
+        assert max(20e6, sum(reserved) / 2) < memory()[1] < sum(reserved)
 
 
 def test_the_distance_matrix_is_never_whole():
@@ -232,13 +260,11 @@ def test_nbytes_is_what_stays_after_any_search(metric, width, dtype, layout):
         assert promised - 30 * len(rows) < memory()[0] < promised + 30_000
 
 
-def test_single_queries_stay_off_blas(monkeypatch):
-    """Its own threads jam when many callers wake them at once."""
-    rows, calls = np.random.default_rng(0).random((9000, 8)), []
-    multiply = screens.times_one_query
-    monkeypatch.setattr(screens, "times_one_query", lambda *a: calls.append(multiply(*a)))
-    agree(rows, rows[:1] + 0.01, 5)
-    assert calls
+def test_every_thread_reports_to_the_callers_watcher():
+    rows, both = np.random.default_rng(0).random((2000, 40)), threading.Barrier(2, timeout=20)
+    with watched_by(lambda doing, done: both.wait()):
+        Index(rows, route="tuned", threads=2).nearest(rows[:512], 3)
+    assert not both.broken
 
 
 def test_a_searched_index_can_be_pickled():
@@ -259,8 +285,8 @@ def test_progress_can_stop_a_search(route):
 
 
 @pytest.mark.parametrize("columns", [slice(20, 40), slice(None)])
-def test_searches_at_once_agree_and_restore_blas(dataset, columns):
-    data, before = dataset("optdigits"), threadpool_info()
+def test_searches_at_once_agree(dataset, columns):
+    data = dataset("optdigits")
     shared, queries = (
         Index(data.X_train[:, columns] / 3, route="tuned"),
         data.X_test[:, columns] / 3,
@@ -271,4 +297,3 @@ def test_searches_at_once_agree_and_restore_blas(dataset, columns):
     np.testing.assert_array_equal(list(singles), tables[-1].indices[:200])
     for k, table in enumerate(tables, 1):
         np.testing.assert_array_equal(table.indices, tables[-1].indices[:, :k])
-    assert all(pool in threadpool_info() for pool in before)

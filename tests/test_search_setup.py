@@ -31,7 +31,7 @@ def double(number):
 
 @pytest.mark.parametrize(
     "library, fault",
-    [("numba", "ModuleNotFoundError"), ("llvmlite", "OSError"), ("onnxruntime", "ImportError")],
+    [("numba", "ModuleNotFoundError"), ("llvmlite", "OSError")],
 )
 def test_without_an_accelerator_the_plain_search_answers(tmp_path, library, fault):
     (tmp_path / f"{library}.py").write_text(f"raise {fault}('no {library} here')")
@@ -120,4 +120,4 @@ def test_the_compiling_process_ends_with_its_parent(tmp_path):
     command = [sys.executable, "-m", warm_up.__name__, warm_up.AS_CHILD]
     environment = os.environ | {"NUMBA_CACHE_DIR": str(tmp_path)}
     subprocess.run(command, input=b"", env=environment, cwd=Path(__file__).parents[1], check=True)
-    assert not list(tmp_path.rglob("*measure*"))
+    assert not list(tmp_path.rglob("kernels*"))

@@ -8,13 +8,14 @@ from numpy.typing import ArrayLike
 from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
-from knn_core.search import choice, plain, warm_up
+from knn_core.search import plain, warm_up
 
 if TYPE_CHECKING:
     from knn_core.search.tuned import TunedSearch
 
 ROUTES = ("either", "plain", "tuned")
 LARGEST_TUNED_K = 2048  # its sorted lists cost k² per query
+WIDEST_TUNED = 33_000  # up to this width, sums of products of bytes fit in 32 bits
 EXACT_IN_FLOAT = 2**53
 QUICK_PRODUCTS = 5e9  # the plain route multiplies this many values in about a second
 QUICK_L1 = 1e9
@@ -60,9 +61,8 @@ class Index:
     @property
     def nbytes(self) -> int:
         """The most memory that it keeps, now or later, beside the array that it was given."""
-        screens = choice.kept_screens(self.rows, self.metric)
         copy = self.rows.nbytes if self._is_copy else 0
-        return copy + sum(choice.screen_bytes(self.rows, screen) for screen in screens)
+        return copy + screen_bytes(self.rows)
 
     def align(self, queries: ArrayLike) -> np.ndarray:
         """The queries, checked and in the same form as `self.rows`."""
@@ -80,14 +80,13 @@ class Index:
         if self._goes_plain(queries, k) or not (search := warm_up.tuned_search()):
             return plain.nearest(self.rows, queries, k, self.metric)
         self._tuned = self._tuned or search(self.rows, self.metric, self.threads)
-        if queries.dtype != self.rows.dtype:  # each pair of types would be compiled anew
-            lossless = np.can_cast(queries.dtype, self.rows.dtype)
-            queries = queries.astype(self.rows.dtype if lossless else np.float64, copy=False)
         return self._tuned.nearest(queries, k)
 
     def _goes_plain(self, queries: np.ndarray, k: int) -> bool:
         if k > LARGEST_TUNED_K or not len(queries) or self.rows.dtype == np.float16:
             return True  # Numba has no float16
+        if self.rows.shape[1] > WIDEST_TUNED:
+            return True
         if self.route == "either" and warm_up.is_running():
             quick = QUICK_L1 if self.metric == "l1" else QUICK_PRODUCTS
             return len(queries) * self.rows.size < quick
@@ -106,6 +105,11 @@ class Index:
         elif kind.kind != "f" and kind != np.uint8 and _fit_in_bytes(rows):
             kind = np.dtype(np.uint8)
         return np.ascontiguousarray(rows, kind)
+
+
+def screen_bytes(rows: np.ndarray) -> int:
+    """What the tuned route keeps: a byte a value and a few numbers a row, filled up to 64 rows."""
+    return (len(rows) + 64) * (rows.shape[1] + 16)
 
 
 def _fit_in_bytes(rows: np.ndarray) -> bool:

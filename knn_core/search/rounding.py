@@ -1,48 +1,47 @@
-"""Rows rounded to bytes, which multiply several times as fast as floats.
+"""Rows rounded to bytes, whose distances tell which rows are too far to be worth measuring.
 
 Each column is clipped to a window of 256 steps and rounded. Clipping never moves two rows apart,
 and rounding moves a row by a known error, so by the triangle inequality
 
-    distance(a, b) ≥ step × (distance(bytes of a, bytes of b) - error of a - error of b)
+    distance(bytes of a, bytes of b) ≤ distance(a, b) / step + error of a + error of b
 
 Cosine distance is half the squared distance between rows of length one.
 """
 
+import math
 from typing import NamedTuple
 
 import numpy as np
 
-from knn_core.search import sums, threads
-from knn_core.search.compiler import compiled, compiled_loosely, frozen, inlined
-from knn_core.search.sketch import BLOCK_VALUES, shrinking, spread
-from knn_core.search.sums import COSINE, L1, L2
+from knn_core.search import sums
+from knn_core.search.compiler import compiled_loosely, frozen
+from knn_core.search.sums import COSINE, L1
 
 SAMPLE_ROWS = 128  # they place the windows
-WORTH_THREADS = 5_000_000  # fewer values are rounded before a thread is up to speed
 SLACK = 1e-3  # every error is widened by this share, and this many steps, for float rounding
 
 
 class Rounded(NamedTuple):
-    bytes: np.ndarray
-    squares: np.ndarray  # of the bytes' lengths
+    words: np.ndarray  # four bytes each; the last is filled up with zeros
     errors: np.ndarray  # in steps
-
-    def of(self, rows: slice) -> Rounded:
-        return Rounded(self.bytes[rows], self.squares[rows], self.errors[rows])
-
-
-def unchanged(rows: np.ndarray) -> Rounded:
-    """Rows that are bytes already."""
-    return Rounded(
-        frozen(rows), sums.squares(rows).astype(np.int32), np.zeros(len(rows), np.float32)
-    )
 
 
 class Rounder:
+    """Places a window on each column of some rows. Rows that are bytes already stay as they are."""
+
+    spare = 1  # a query first measures k times so many rows
+
     def __init__(self, rows: np.ndarray, metric: int) -> None:
-        self.metric, sample = metric, spread(rows, SAMPLE_ROWS)
-        if metric == COSINE:
-            sample = sample * shrinking(sample, metric)[:, None]
+        self.metric, self.width = metric, rows.shape[1]
+        self._keeps_bytes = rows.dtype == np.uint8 and metric != COSINE
+        self.zoom = 1.0  # steps per unit of distance
+        self._middle = self._shift = np.zeros(self.width)  # a middle lands on its shift
+        if not self._keeps_bytes:
+            self._place_windows(spread(rows, SAMPLE_ROWS))
+
+    def _place_windows(self, sample: np.ndarray) -> None:
+        if self.metric == COSINE:
+            sample = sample * _shrinking(sample, COSINE)[:, None]
         columns = np.array(sample.T, np.result_type(sample, np.float32), order="C")
         wild = 1 if len(sample) > 16 else 0  # one value far out must not coarsen every step
         columns.sort()
@@ -50,27 +49,29 @@ class Rounder:
         # In sparse rows, each column's large values are rare, but most rows have one.
         peaks = np.sort(np.abs(sample[::4] - middle).max(axis=1))
         window = max((high - low).max(), peaks[len(peaks) * 9 // 10])
-        smallest = 1e-4 if metric == COSINE else 1e-70  # below it, cosine's own rounding counts
+        smallest = (
+            1e-4 if self.metric == COSINE else 1e-70
+        )  # below it, cosine's own rounding counts
         step = max(float(window) / 255, smallest)
-        # Spare steps go to the side where the column spreads. Its commonest value falls on a step.
-        spare = 255 - (high - low) / step
+        # Unused steps go to the side where a column spreads. Its commonest value falls on a step.
+        unused = 255 - (high - low) / step
         below = (middle - low) / np.where(high > low, high - low, 1)
-        self.shift = np.rint((middle - low) / step + spare * below)
-        self.zoom, self.middle = 1 / step, middle.copy()
-        self.scale = {L2: step**-2, L1: 1 / step, COSINE: 2 * step**-2}[metric]
+        self._shift = np.rint((middle - low) / step + unused * below)
+        self.zoom, self._middle = 1 / step, middle.copy()
 
-    def round(self, rows: np.ndarray, thread_count: int = 1) -> Rounded:
-        squares, errors = np.empty(len(rows), np.int32), np.empty(len(rows), np.float32)
-        result = Rounded(np.empty(rows.shape, np.uint8), squares, errors)
+    def keeps(self, rows: np.ndarray) -> bool:
+        """Whether these rows are their own bytes, so that their rough distances are true."""
+        return self._keeps_bytes and rows.dtype == np.uint8
 
-        def fill(block: slice) -> None:
-            some, out = frozen(rows[block]), result.of(block)
-            shrink = shrinking(some, self.metric)
-            _round(some, shrink, self.middle, self.zoom, self.shift, self.metric, out)
-
-        blocks = threads.slices(len(rows), BLOCK_VALUES // rows.shape[1] + 1)
-        threads.run_all(fill, blocks, thread_count if rows.size > WORTH_THREADS else 1)
-        return result._replace(bytes=frozen(result.bytes))
+    def round(self, rows: np.ndarray) -> Rounded:
+        """The bytes of rows that are `frozen`."""
+        errors = np.zeros(len(rows))
+        if self.keeps(rows) and self.width % 4 == 0:
+            return Rounded(rows.view(np.int32), errors)
+        words = np.zeros((len(rows), -(-self.width // 4)), np.int32)
+        shrink, out = _shrinking(rows, self.metric), words.view(np.uint8)
+        _round(rows, shrink, self._middle, self.zoom, self._shift, self.metric, out, errors)
+        return Rounded(frozen(words), errors)
 
 
 @compiled_loosely
@@ -81,46 +82,27 @@ def _round(
     zoom: float,
     shift: np.ndarray,
     metric: int,
-    out: Rounded,
+    out: np.ndarray,
+    errors: np.ndarray,
 ) -> None:
     for i in range(len(rows)):
-        row, rounded, factor = rows[i], out.bytes[i], shrink[i]
-        square = error = 0.0
+        row, rounded, error = rows[i], out[i], 0.0
+        factor = shrink[i] if metric == COSINE else 1.0
         for j in range(len(row)):
             place = min(max((row[j] * factor - middle[j]) * zoom + shift[j], 0.0), 255.0)
             nearest = np.rint(place)
             rounded[j] = np.uint8(np.int32(nearest))
-            square += nearest * nearest
             gap = abs(place - nearest)
             error += gap if metric == L1 else gap * gap
-        out.squares[i] = square
-        out.errors[i] = (error if metric == L1 else np.sqrt(error)) * (1 + SLACK) + SLACK
+        errors[i] = (error if metric == L1 else np.sqrt(error)) * (1 + SLACK) + SLACK
 
 
-@compiled
-def bounds_from_dots(dots: np.ndarray, rows: Rounded, queries: Rounded) -> None:
-    """Overwrite the bytes' dot products with bounds of squared distances, as float32."""
-    for i in range(len(dots)):
-        line, square, error = dots[i], rows.squares[i], rows.errors[i]
-        for q in range(len(line)):
-            between = np.int32(square + queries.squares[q] - 2 * line[q])
-            bound = _lower(np.sqrt(np.float32(between)), error + queries.errors[q], L2)
-            line[q] = np.float32(bound).view(np.int32)
+def _shrinking(rows: np.ndarray, metric: int) -> np.ndarray:
+    """For cosine, the factor that gives each row length one."""
+    squares = sums.squares(rows, metric)
+    return 1 / np.sqrt(squares + (squares == 0)) if metric == COSINE else squares
 
 
-@compiled
-def bounds_pair_by_pair(rows: Rounded, queries: Rounded, metric: int, out: np.ndarray) -> None:
-    for i in range(len(rows.bytes)):
-        for q in range(len(queries.bytes)):
-            a, b = rows.bytes[i], queries.bytes[q]
-            if metric == L1:
-                between = np.float32(sums.total_of_bytes(a, b, L1))
-            else:
-                between = np.sqrt(np.float32(sums.total_of_bytes(a, b, L2)))
-            out[i, q] = _lower(between, rows.errors[i] + queries.errors[q], metric)
-
-
-@inlined
-def _lower(between: np.float32, errors: np.float32, metric: int) -> np.float32:
-    least = max(between * np.float32(1 - 1e-6) - errors, np.float32(0))  # float32 errs by 1e-7
-    return np.float32(least if metric == L1 else least * least)
+def spread(rows: np.ndarray, most: int) -> np.ndarray:
+    """At most so many rows, evenly spaced."""
+    return rows[:: math.ceil(len(rows) / most)]

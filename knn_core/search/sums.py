@@ -15,12 +15,13 @@ from numba import types
 from numba.core import cgutils
 from numba.extending import intrinsic
 
-from knn_core.search.choice import WIDEST_BYTES
 from knn_core.search.compiler import compiled, frozen, inlined
+from knn_core.search.instructions import call, vector_at
 
 L2, L1, COSINE = range(3)  # they add (a - b)², |a - b| and a b
 CODES = {"l2": L2, "l1": L1, "cosine": COSINE}
 LANES, LONGEST_PIECE = 8, 128  # as in NumPy
+NOTHING = np.empty(0)
 
 
 class Adder(NamedTuple):
@@ -47,7 +48,7 @@ def _pieces(width: int) -> np.ndarray:
 
 @inlined
 def total(a: np.ndarray, b: np.ndarray, metric: int, adder: Adder) -> float:
-    if isinstance(a[0], np.uint8) and isinstance(b[0], np.uint8) and len(a) <= WIDEST_BYTES:
+    if isinstance(a[0], np.uint8) and isinstance(b[0], np.uint8) and metric != L1:
         return float(total_of_bytes(a, b, metric))
     result, start, depth = 0.0, 0, 0
     for piece in range(len(adder.pieces)):
@@ -70,9 +71,6 @@ def total_of_bytes(a: np.ndarray, b: np.ndarray, metric: int) -> np.int32:
         for i in range(len(a)):
             gap = np.int32(np.int16(np.int16(a[i]) - np.int16(b[i])))
             result = np.int32(result + np.int32(gap * gap))
-    elif metric == L1:
-        for i in range(len(a)):
-            result = np.int32(result + abs(np.int32(np.int32(a[i]) - np.int32(b[i]))))
     else:
         for i in range(len(a)):
             result = np.int32(result + np.int32(a[i]) * np.int32(b[i]))
@@ -102,8 +100,10 @@ def _squares(rows: np.ndarray, adder: Adder, out: np.ndarray) -> None:
         out[i] = total(rows[i], rows[i], COSINE, adder)
 
 
-def squares(rows: np.ndarray) -> np.ndarray:
-    """Each row's squared length."""
+def squares(rows: np.ndarray, metric: int) -> np.ndarray:
+    """Each row's squared length, which only cosine needs."""
+    if metric != COSINE:
+        return NOTHING
     out = np.empty(len(rows))
     _squares(frozen(rows), adder(rows.shape[1]), out)
     return out
@@ -140,9 +140,9 @@ def _adding(term: Callable[[ir.IRBuilder, ir.Value, ir.Value], ir.Value]) -> Any
 
 def _load(context: Any, code: ir.IRBuilder, kind: Any, row: ir.Value, at: ir.Value) -> ir.Value:
     """Eight values of a contiguous row, as float64."""
-    first = code.gep(context.make_array(kind)(context, code, row).data, [at])
+    array = context.make_array(kind)(context, code, row)
     eight = ir.VectorType(context.get_data_type(kind.dtype), LANES)
-    values = code.load(code.bitcast(first, eight.as_pointer()), align=1)
+    values = code.load(vector_at(code, array, at, eight), align=1)
     if kind.dtype in types.integer_domain:
         return code.sitofp(values, VECTOR) if kind.dtype.signed else code.uitofp(values, VECTOR)
     return code.fpext(values, VECTOR)
@@ -154,9 +154,7 @@ def _squared_gap(code: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
 
 
 def _gap(code: ir.IRBuilder, a: ir.Value, b: ir.Value) -> ir.Value:
-    kind = ir.FunctionType(VECTOR, [VECTOR])
-    absolute = cgutils.get_or_insert_function(code.module, kind, "llvm.fabs.v8f64")
-    return code.call(absolute, [code.fsub(a, b)])
+    return call(code, "llvm.fabs.v8f64", [code.fsub(a, b)])
 
 
 _add_squared_gaps, _add_gaps = _adding(_squared_gap), _adding(_gap)

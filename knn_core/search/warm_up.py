@@ -59,11 +59,11 @@ def _end_with_parent(pipe: int) -> None:
 
 @cache
 def tuned_search() -> type[TunedSearch] | None:
-    """The tuned search, or None if Numba or ONNX Runtime is missing or does not work here."""
+    """The tuned search, or None if Numba is missing or does not work here."""
     try:
         from knn_core.search import sums, tuned
 
-        sums.squares(np.ones((1, sums.LANES)))
+        sums.squares(np.ones((1, sums.LANES)), sums.COSINE)
     except Exception as error:  # a compiler or a binary library can fail in any way
         logging.getLogger(__name__).warning(
             "The tuned search cannot load (%s). The plain one gives the same answers, more slowly.",
@@ -78,10 +78,8 @@ def warm_up() -> None:
     if not (search := tuned_search()):
         return
     for dtype in (np.uint8, np.float32, np.float64):
-        for rows in (np.eye(16, 8, dtype=dtype), np.eye(16, 1024, dtype=dtype)):
-            for metric in ("l2", "l1", "cosine"):
-                search(rows, metric).nearest(rows, 2)
-                search(rows, metric).nearest(rows[:1], 2)
+        rows = np.eye(3, dtype=dtype)
+        search(rows, "cosine").nearest(rows, 2)
 
 
 if __name__ == "__main__":
