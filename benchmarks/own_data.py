@@ -1,4 +1,5 @@
-"""`read_table` against a bare `pandas.read_csv` that is told the right options.
+"""`read_table` against a bare `pandas.read_csv` that is told the right options, and
+against itself with ten times the columns.
 
 Run it with `python -m benchmarks.own_data`.
 """
@@ -58,19 +59,26 @@ def cases(rows: int) -> Iterator[Case]:
     yield "ARFF", arff.encode() + saved(table, header=False), {"skiprows": 23, "header": None}
     yield "Categories and gaps", saved(census(rows)), {}
     digits = load_dataset("mnist-sample")
-    chosen = np.arange(min(rows // 5, 70_000)) % len(digits.X_train)
+    chosen = np.arange(rows // 5) % len(digits.X_train)
     pixels = pd.DataFrame(digits.X_train[chosen]).add_prefix("pixel")
     yield (
-        "784 pixels, a fifth of the rows or 70,000",
+        "784 pixels, a fifth of the rows",
         saved(pixels.join(pd.Series(digits.y_train[chosen], name="label"))),
         {},
     )
 
 
+def counts(columns: int) -> bytes:
+    """Like the counts of words or genes: 1,000 rows of many small numbers."""
+    random = np.random.default_rng(0)
+    table = pd.DataFrame(random.integers(0, 90, (1000, columns - 1))).add_prefix("gene")
+    return saved(table.assign(label=random.choice(["ill", "well"], 1000)))
+
+
 def main() -> None:
     warnings.simplefilter("ignore")
     header("File", "Rows", "MB", "`read_csv`", "`read_table`", "Share of 2 × `read_csv` + 0.2 s")
-    for rows in (1000, 100_000, 500_000):
+    for rows in (1000, 100_000):
         for title, content, options in cases(rows):
             rounds = [
                 (
@@ -82,6 +90,8 @@ def main() -> None:
             bare, ours = np.min(rounds, axis=0)
             share = ours / (2 * bare + 0.2)
             row(title, f"{rows:,}", f"{len(content) / 1e6:.1f}", ms(bare), ms(ours), f"{share:.2f}")
+    narrow, wide = (seconds(partial(read_table, counts(columns))) for columns in (1300, 13_000))
+    print(f"\n13,000 columns take {wide / narrow:.1f} times as long as 1,300.")
 
 
 if __name__ == "__main__":

@@ -43,6 +43,8 @@ DOUBTS = [
     (table(Category=WORDS, bids=float, **{"Competitive?": [0, 1]}), "Category"),
     (table(Sales=float, Price=float, Urban=YES_NO, US=YES_NO), "Sales"),
     (table(a=float, house_value=float, coast=WORDS), "coast"),
+    (table(selling_price=float, km=float, new_price=float), "new_price"),
+    (table(age=float, length=float), "length"),
     (table(a=float, target_b=[0, 1], target_d=float), "target_d"),
     (table(a=float, b=float, c=float), "c"),
     (table(a=float, quality=["good", "fair", "bad"], red=YES_NO), "red"),

@@ -13,7 +13,6 @@ from knn_core.data.own.spelling import words
 from knn_core.errors import InputError
 
 ENOUGH, LEAD = 4, 2  # so no weak sign is enough alone, and none may speak as well for a rival
-CALLED_TARGET = 7  # the most points that count, so that two such names are a question
 MANY = 2 * FEW  # even a target seldom has more codes than this
 BALANCED, RARE = 0.5, 0.1  # how often a value occurs, as a share of the commonest
 CODE_GAPS = 1.5  # many codes count from 0 or 1, and skip at most every third number
@@ -68,14 +67,16 @@ def likely_targets(
             points[end] += 2
     if len(with_classes) > 1 and [c for c in columns if not c.is_numeric] == [last]:
         points[last] += 1  # the only words, among measurements and codes
-    if len(columns) == 2 and not with_classes:  # an x and a y
-        points[last] += 2
 
     ranked = sorted(columns, key=lambda c: (points[c], by_name[c], c is first, len(c.counts) == 2))
     ranked.reverse()
-    best, rival, *_ = [min(points[column], CALLED_TARGET) for column in ranked] + [0]
-    is_plain = best >= ENOUGH and best - rival >= LEAD
-    return [c.name for c in ranked], is_plain and (ends_the_table or by_name[ranked[0]] > 0)
+    best, *others = ranked
+    is_plain = points[best] >= ENOUGH and all(points[best] - points[c] >= LEAD for c in others)
+    if by_name[best] > 0:  # between two telling names, the place does not decide
+        is_plain &= all(by_name[best] > by_name[column] for column in others)
+    else:
+        is_plain &= ends_the_table
+    return [column.name for column in ranked], is_plain
 
 
 def is_called_target(name: str) -> bool:
@@ -87,12 +88,12 @@ def _for_name(column: Cells, has_x: bool) -> int:
     """A name counts only if the values fit it: a "salary" of low and high is no amount."""
     name = words(column.name)
     if is_called_target(column.name) and not (has_x and name == ["y"]):  # not a coordinate
-        return CALLED_TARGET
+        return 7
     may_be_classes = column.has_classes or len(column.counts) == 1
     if OUTCOMES.intersection(name) and may_be_classes:
         return 5 if len(name) == 1 else 3
     if (CLASS_WORDS | EVENT_WORDS).intersection(name) and may_be_classes:
-        return 2
+        return 3 if name == ["class"] else 2
     if AMOUNT_WORDS.intersection(name) and column.is_numeric:
         return 3 if name[-1] in AMOUNT_WORDS else 2
     return -1 if TRAIT_WORDS.intersection(name) else 0
