@@ -4,6 +4,7 @@ from .data.dataset import Dataset as Dataset
 from .data.own.arrays import read_arrays as read_arrays
 from .data.own.image_folders import read_images as read_images
 from .data.own.table_file import read_table as read_table
+from .data.own.text_files import read_texts as read_texts
 from .errors import InputError as InputError
 from .experiment import Experiment as Experiment
 from .features.extractors import Features as Features

@@ -20,6 +20,7 @@ from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
 from knn_core.memo import KeepEverything, Memo
 from knn_core.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
+from knn_core.sparse_rows import Matrix
 
 if TYPE_CHECKING:
     import pandas as pd
@@ -31,7 +32,7 @@ TABLE_DEPTHS = (10, 100, 500)  # a table is searched this deep, so that the next
 
 class Fitted(NamedTuple):
     transform: Transform
-    X_train: np.ndarray  # as features
+    X_train: Matrix  # as features
 
 
 type Step[**P, Result] = Callable[Concatenate[Experiment, P], Result]
@@ -62,7 +63,8 @@ class Experiment:
     Parameters
     ----------
     source : the dataset.
-    features : a name or a `Features`; by default "raw" for images and "standardised" for tables.
+    features : a name or a `Features`; by default "raw" for images, "standardised" for tables and
+        "tfidf" for text.
     metric : "l2", "l1" or "cosine".
     weights : "uniform", or "distance" for 1/d.
     rows : a subsample of `source`, which is drawn only when it is needed; by default all rows.
@@ -97,7 +99,7 @@ class Experiment:
         if not isinstance(source, Dataset):
             raise InputError(
                 f"An experiment needs a Dataset, not a {type(source).__name__}. "
-                "Make one with load_dataset, read_table or read_images."
+                "Make one with load_dataset, read_table, read_images or read_texts."
             )
         kind = kinds.of(source)
         if not isinstance(features, Features):
@@ -172,7 +174,7 @@ class Experiment:
         return Fitted(transform, extract(transform, data.X_train, photos.copies_of(data)))
 
     @kept("features")
-    def test_features(self) -> np.ndarray:
+    def test_features(self) -> Matrix:
         """The test rows, transformed as the training rows were."""
         data = self.data
         return extract(self.fitted().transform, data.X_test, photos.copies_of(data, test=True))
@@ -284,7 +286,8 @@ class Experiment:
         Parameters
         ----------
         source : a table's path or bytes, a DataFrame or one row as a dict; for images also a
-            picture, a ZIP, a folder or a list of them. By default, the dataset's unlabelled rows.
+            picture, a ZIP, a folder or a list of them; for text also a string or a list of
+            them. By default, the dataset's unlabelled rows.
         k : the number of neighbours.
         all_rows : whether to search every labelled row, not only the training rows.
         threshold : as for `score`.

@@ -11,6 +11,7 @@ from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.search import plain
 from knn_core.search.index import Index
+from knn_core.sparse_rows import dense
 
 MOST_FRACTIONAL_LABELS = 10  # ratings in half stars are still classes
 
@@ -25,14 +26,14 @@ class NeighborModel:
         self._index: Index | None = None
 
     def train(self, X: ArrayLike, y: ArrayLike) -> Self:
-        """Remember the rows `X` and their labels or amounts `y`.
+        """Remember the rows `X`, dense or sparse, and their labels or amounts `y`.
 
         An array of rows is not copied, so train again after changing it.
         """
         index, labels = Index(X, self.metric), np.asarray(y)
-        if labels.shape != (len(index.rows),):
+        if labels.shape != (index.rows.shape[0],):
             raise InputError(
-                f"X has {len(index.rows)} rows, but y has the shape {labels.shape}. "
+                f"X has {index.rows.shape[0]} rows, but y has the shape {labels.shape}. "
                 "Give a flat list with one label per row."
             )
         if labels.dtype.kind in "fOU":
@@ -45,7 +46,7 @@ class NeighborModel:
     def nbytes(self) -> int:
         """The most memory that it keeps, now or after any search, beside the `X` it was given."""
         index = self._trained()
-        return index.nbytes + 8 * len(index.rows)  # a label's number, or an amount
+        return index.nbytes + 8 * index.rows.shape[0]  # a label's number, or an amount
 
     def kneighbors(self, X: ArrayLike, k: int = 1) -> Neighbours:
         """The distances and row numbers of each row's k nearest training rows."""
@@ -57,7 +58,7 @@ class NeighborModel:
             return self._answer(self.kneighbors(X, k))
         check_count("num_loops", num_loops, 0, 2, "or None for the tuned search")
         index = self._trained()
-        k, test = check_k(k, len(index.rows)), index.align(X).astype(np.float64)
+        k, test = check_k(k, index.rows.shape[0]), dense(index.align(X))
         dists = self._distances(X, num_loops)
         if num_loops == 0:  # its rounding could decide between rows that are nearly as far
             return self._answer(plain.settle(dists, test, index.rows, k, self.metric))
@@ -77,7 +78,7 @@ class NeighborModel:
 
     def predict_labels(self, dists: ArrayLike, k: int = 1) -> np.ndarray:
         """Predict from a distance matrix with the shape (test rows, training rows)."""
-        n_train, matrix = len(self._trained().rows), check_rows("dists", dists)
+        n_train, matrix = self._trained().rows.shape[0], check_rows("dists", dists)
         if matrix.shape[1] != n_train:
             raise InputError(
                 f"dists has {matrix.shape[1]} columns, but needs one for each of the "
@@ -87,7 +88,7 @@ class NeighborModel:
 
     def _distances(self, X: ArrayLike, num_loops: int) -> np.ndarray:
         index = self._trained()
-        test, train = index.align(X).astype(np.float64), index.rows.astype(np.float64)
+        test, train = dense(index.align(X)), dense(index.rows)
         return BY_LOOPS[num_loops](test, train, METRICS[self.metric])
 
     def _trained(self) -> Index:

@@ -46,7 +46,7 @@ class _KNeighbors(BaseEstimator):
             check_count("n_neighbors", k, 1, self.n_samples_fit_ - 1, "the other training rows")
             table = without_self(index.nearest(self._rows, k + 1), np.arange(self.n_samples_fit_))
         else:
-            X = validate_data(self, X, reset=False)
+            X = validate_data(self, X, reset=False, accept_sparse="csr")
             check_count("n_neighbors", k, 1, self.n_samples_fit_, "the number of training rows")
             table = index.nearest(X, k)
         return table if return_distance else table.indices
@@ -59,7 +59,12 @@ class _KNeighbors(BaseEstimator):
                 f"n_neighbors must be a whole number from 1 up, but it is {self.n_neighbors}."
             )
         self._rows, self._index = X, Index(X, METRICS[self.metric])
-        self.n_samples_fit_ = len(X)
+        self.n_samples_fit_ = X.shape[0]
+
+    def __sklearn_tags__(self) -> Any:
+        tags = super().__sklearn_tags__()
+        tags.input_tags.sparse = True
+        return tags
 
 
 class KNeighborsClassifier(ClassifierMixin, _KNeighbors):
@@ -79,7 +84,7 @@ class KNeighborsClassifier(ClassifierMixin, _KNeighbors):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows, labels = validate_data(self, X, y, order="C")
+        rows, labels = validate_data(self, X, y, accept_sparse="csr", order="C")
         check_classification_targets(labels)
         self._remember(rows)
         self.classes_, self._codes = np.unique(labels, return_inverse=True)
@@ -112,7 +117,9 @@ class KNeighborsRegressor(RegressorMixin, _KNeighbors):
     """
 
     def fit(self, X: ArrayLike, y: ArrayLike) -> Self:
-        rows, values = validate_data(self, X, y, order="C", multi_output=True, y_numeric=True)
+        rows, values = validate_data(
+            self, X, y, accept_sparse="csr", order="C", multi_output=True, y_numeric=True
+        )
         self._remember(rows)
         self._values = np.asarray(values, np.float64)
         return self

@@ -7,7 +7,7 @@ import pytest
 
 from knn_core import load_dataset
 from knn_core.data.catalog import missing_files
-from knn_core.features import dinov2
+from knn_core.features import dinov2, minilm
 from knn_core.pretrained import model_files
 
 
@@ -39,18 +39,28 @@ def shared():
 @pytest.fixture(scope="session", autouse=True)
 def _hidden_model(tmp_path_factory):
     """Only tests that ask for the pretrained model find it: it is slow, and writes a cache."""
-    path = dinov2.MODEL.find()
+    paths = {model.name: model.find() for model in (dinov2.MODEL, minilm.MODEL)}
     with pytest.MonkeyPatch.context() as patch:
         patch.setenv("KNN_MODEL_DIR", str(tmp_path_factory.mktemp("no-model")))
-        yield path
+        yield paths
 
 
 @pytest.fixture(scope="session")
 def model_folder(_hidden_model):
     """The folder that holds DINOv2, for KNN_MODEL_DIR. Without the model, the test skips."""
-    if not _hidden_model or not model_files.can_run():
-        pytest.skip("The DINOv2 model is not here: run `knn-dashboard fetch dinov2`")
-    return _hidden_model
+    return _folder_of("dinov2", _hidden_model)
+
+
+@pytest.fixture(scope="session")
+def minilm_folder(_hidden_model):
+    """The same for MiniLM."""
+    return _folder_of("minilm", _hidden_model)
+
+
+def _folder_of(name, paths):
+    if not paths[name] or not model_files.can_run():
+        pytest.skip(f"The model is not here: run `knn-dashboard fetch {name}`")
+    return paths[name]
 
 
 @pytest.fixture(scope="session")

@@ -9,7 +9,7 @@ from pathlib import Path
 import numpy as np
 import platformdirs
 
-from knn_core.data import cifar, download, idx
+from knn_core.data import cifar, clinc, download, idx
 from knn_core.data.dataset import Dataset, split_rows, stratified_order
 from knn_core.data.download import RemoteFile
 from knn_core.errors import InputError, check_choice
@@ -49,7 +49,7 @@ def load_dataset(name: str) -> Dataset:
     Parameters
     ----------
     name : a key of `DATASETS`. "optdigits", "mnist-sample", "handwriting", "wine" and "penguins"
-        are bundled; `knn-dashboard fetch` gets "cifar10", "mnist" and "fashion-mnist".
+        are bundled; `knn-dashboard fetch` gets "cifar10", "mnist", "fashion-mnist" and "clinc150".
 
     Examples
     --------
@@ -121,6 +121,16 @@ def _mnist_like(name: str, class_names: list[str], folder: Path) -> Dataset:
 def _cifar10(folder: Path) -> Dataset:
     [file] = DATASETS["cifar10"].files
     return cifar.read(file.find(folder) or folder / file.path)
+
+
+def _clinc150(folder: Path) -> Dataset:
+    return clinc.read(*(folder / file.path for file in DATASETS["clinc150"].files))
+
+
+def _clinc_file(name: str, size: int, sha256: str) -> RemoteFile:
+    home = "https://raw.githubusercontent.com/clinc/oos-eval"
+    url = f"{home}/828f8093932c8fe6ca7936c3d2e52903b1c523de/data/{name}"
+    return RemoteFile(f"clinc150/{name}", [], size, sha256, [url])
 
 
 def _idx_files(
@@ -210,6 +220,23 @@ DATASETS = {
             (30_000, "a04f17134ac03560a47e3764e11b92fc97de4d1bfaf8ba1a3aa29af54cc90845"),
             (4_400_000, "346e55b948d973a97e58d2351dde16a484bd415d4595297633bb08f03db6a073"),
             (5_000, "67da17c76eaffca5446c3361aaab5c3cd6d1c2608764d35dfb1850b086bf8dd5"),
+        ),
+    ),
+    "clinc150": NamedDataset(
+        "CLINC150",
+        "S. Larson and others, Clinc, CC BY 3.0",
+        _clinc150,
+        (
+            _clinc_file(
+                "data_full.json",
+                2_495_390,
+                "36923c3705a59e08fe9c3883d8bc2dd966ef93e22cb78ac41171782a698d56e0",
+            ),
+            _clinc_file(
+                "domains.json",
+                3_818,
+                "b947b579d3b8e74b06f93b01083d8efaff2888b43a3e362533bd88a6e1211b3a",
+            ),
         ),
     ),
 }

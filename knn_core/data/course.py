@@ -1,4 +1,4 @@
-"""A lecturer's course folder: each table, ZIP of images or folder of images in it is a dataset.
+"""A lecturer's course folder: each table, and each ZIP or folder of images or texts, is a dataset.
 
 An optional `course.toml` there gives a file its reader's options:
 
@@ -68,9 +68,7 @@ def holds_images(path: Path) -> bool:
 
 
 def read(path: Path) -> Dataset:
-    from knn_core import read_images, read_table
-
-    reader: Any = read_images if holds_images(path) else read_table
+    reader = _reader(path)
     options = dict(_settings(path.parent).get(path.name, {}))
     known = [name for name in inspect.signature(reader).parameters if name != "source"]
     if unknown := set(options) - set(known):
@@ -84,6 +82,16 @@ def read(path: Path) -> Dataset:
             return reader(path, **options)
     except InputError as error:
         raise InputError(f"{path.name}: {error} Its options go in {SETTINGS}.") from None
+
+
+def _reader(path: Path) -> Any:
+    from knn_core import read_images, read_table, read_texts
+    from knn_core.data.own import image_files, text_files
+
+    if not holds_images(path):
+        return read_table
+    with image_files.opened(path) as files:
+        return read_texts if text_files.are_texts(files) else read_images
 
 
 def _settings(folder: Path) -> dict[str, dict[str, Any]]:

@@ -32,7 +32,7 @@ class Dataset:
     Parameters
     ----------
     name : what captions call it.
-    X_train, X_test : one flat row of numbers per example.
+    X_train, X_test : one flat row of numbers per example, or one text.
     y_train, y_test : positions in `class_names` or, without classes, amounts.
     class_names : empty for regression.
 
@@ -90,6 +90,8 @@ class Dataset:
     @property
     def kind(self) -> str:
         """A key of `knn_core.kinds.KINDS`."""
+        if self.X_train.ndim == 1:
+            return "text"
         if self.digit_style:
             return "digits"
         return "pictures" if self.image_shape else "table"
@@ -103,6 +105,8 @@ class Dataset:
         """As the user knows them: a category is one column, however many features it makes."""
         if self.records and self.records.columns:
             return [column.name for column in self.records.columns]
+        if self.kind == "text":
+            return ["text"]
         return self.feature_names or [f"column {i + 1}" for i in range(self.X_train.shape[1])]
 
     @property
@@ -184,7 +188,7 @@ class Dataset:
             joined = joined.encoded()
         else:
             with budget.reserve(self.X_train.nbytes + self.X_test.nbytes):
-                joined = replace(joined, X_train=np.vstack([self.X_train, self.X_test]))
+                joined = replace(joined, X_train=np.concatenate([self.X_train, self.X_test]))
         object.__setattr__(joined, "identity", (self.identity, "all for training"))
         return joined
 

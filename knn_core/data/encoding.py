@@ -14,10 +14,18 @@ BLOCK_ROWS = 4096  # written at a time, so that they stay in the cache
 
 class Column(NamedTuple):
     name: str
-    values: np.ndarray  # numbers, or positions in `categories`; NaN marks a gap
+    values: np.ndarray  # numbers, or positions in `categories`, with NaN for a gap; or texts
     categories: Sequence[str] = ()  # in sorted order; none in a column of numbers
     unit: str = ""  # as the file writes it beside the numbers
     vector: str = ""  # the file's column of vectors that this is one place of
+
+    @property
+    def is_text(self) -> bool:
+        return self.values.dtype.kind in "OU"
+
+    @property
+    def gaps(self) -> np.ndarray:
+        return self.values == "" if self.is_text else np.isnan(self.values)
 
 
 class Rule:

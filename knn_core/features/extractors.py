@@ -8,9 +8,10 @@ import numpy as np
 
 from knn_core.data.dataset import Dataset
 from knn_core.errors import check_choice
-from knn_core.features import deskew, dinov2, hog, pca, scaling, strokes
+from knn_core.features import bag_of_words, deskew, dinov2, hog, minilm, pca, scaling, strokes
 from knn_core.features.transform import Transform, in_blocks, unchanged
 from knn_core.pretrained.embedding import Embedding
+from knn_core.sparse_rows import Matrix
 
 
 class Extractor(NamedTuple):
@@ -30,6 +31,9 @@ EXTRACTORS = {
     "deskewed": Extractor("Deskewed", deskew.fit),
     "strokes": Extractor("Stroke directions", strokes.fit),
     "dinov2": Extractor("DINOv2", dinov2.fit, alike="the same things", pretrained=dinov2.Dinov2),
+    "counts": Extractor("Word counts", bag_of_words.counts, learns=True, alike="the same words"),
+    "tfidf": Extractor("TF-IDF", bag_of_words.tfidf, learns=True, alike="the same rare words"),
+    "minilm": Extractor("MiniLM", minilm.fit, alike="the same meaning", pretrained=minilm.MiniLM),
 }
 MODELS = {name: one.pretrained for name, one in EXTRACTORS.items() if one.pretrained}
 
@@ -40,7 +44,7 @@ class Features:
 
     Parameters
     ----------
-    name : a key of `EXTRACTORS`, such as "raw", "standardised" or "pca".
+    name : a key of `EXTRACTORS`, such as "raw", "standardised", "pca" or "tfidf".
     components : for PCA; by default 30, or as many as there can be.
 
     Examples
@@ -71,8 +75,10 @@ class Features:
         return self.extractor.fit(data)
 
 
-def extract(transform: Transform, X: np.ndarray, pictures: Sequence[bytes] = ()) -> np.ndarray:
+def extract(transform: Transform, X: np.ndarray, pictures: Sequence[bytes] = ()) -> Matrix:
     """The features of rows. Only a pretrained model looks at their sharper `pictures`."""
     if isinstance(transform, Embedding):
         return transform(pictures or X)
-    return in_blocks(transform, X)
+    return (
+        transform(X) if isinstance(transform, bag_of_words.BagOfWords) else in_blocks(transform, X)
+    )

@@ -7,8 +7,14 @@ from knn_core.data.dataset import Dataset
 from knn_core.kinds.base import Kind
 from knn_core.kinds.images import DigitKind, PictureKind
 from knn_core.kinds.tabular import TableKind
+from knn_core.kinds.text import TextKind
 
-KINDS: dict[str, type[Kind]] = {"table": TableKind, "pictures": PictureKind, "digits": DigitKind}
+KINDS: dict[str, type[Kind]] = {
+    "table": TableKind,
+    "pictures": PictureKind,
+    "digits": DigitKind,
+    "text": TextKind,
+}
 
 
 def of(data: Dataset) -> Kind:

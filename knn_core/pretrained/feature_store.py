@@ -12,7 +12,7 @@ from cachetools import TTLCache
 from knn_core.pretrained import model_files
 from knn_core.pretrained.model_files import ModelFiles
 
-MOST_IN_MEMORY = 70_000  # as many images as one upload may have: about 80 MB
+MOST_IN_MEMORY = 160_000  # the texts of the largest upload, and some queries: about 180 MB
 SECONDS_IN_MEMORY = 3 * 3600  # longer than a lecture
 KEYS_PER_QUERY = 900  # old versions of SQLite take no more than 999 values
 DAMAGE = (sqlite3.SQLITE_CORRUPT, sqlite3.SQLITE_NOTADB, sqlite3.SQLITE_ERROR)

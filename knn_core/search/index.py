@@ -1,6 +1,6 @@
 """The way into the search: check the rows, and hand them to the tuned or the plain route."""
 
-from typing import TYPE_CHECKING, Any
+from typing import Any
 
 import numpy as np
 from numpy.typing import ArrayLike
@@ -9,9 +9,7 @@ from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
 from knn_core.search import plain, warm_up
-
-if TYPE_CHECKING:
-    from knn_core.search.tuned import TunedSearch
+from knn_core.sparse_rows import dense, is_sparse
 
 ROUTES = ("either", "plain", "tuned")
 LARGEST_TUNED_K = 2048  # its sorted lists cost k² per query
@@ -26,7 +24,7 @@ class Index:
 
     Parameters
     ----------
-    rows : one row of numbers per example.
+    rows : one row of numbers per example, dense or in one of SciPy's sparse formats.
     metric : "l2", "l1" or "cosine".
     route : "plain", "tuned" or "either", which does not wait for a warm-up. The answers are the
         same to the last bit. What the tuned route cannot do is always left to the plain one.
@@ -38,22 +36,36 @@ class Index:
     array([[2, 1]])
     """
 
+    rows: Any  # a `Matrix`
+
+    def __new__(cls, rows: Any = None, *options: Any, **named: Any) -> Any:
+        from knn_core.search.sparse_index import SparseIndex
+
+        return super().__new__(SparseIndex if is_sparse(rows) else cls)
+
     def __init__(
         self, rows: ArrayLike, metric: str = "l2", route: str = "either", threads: int | None = None
     ) -> None:
         check_choice("metric", metric, METRICS)
         check_choice("route", route, ROUTES)
         self.metric, self.route, self.threads = metric, route, threads
+        self._tuned: Any = None  # built by the first search that takes that route
+        self._remember(rows)
+
+    def _remember(self, rows: ArrayLike) -> None:
         self._columns, checked = list(getattr(rows, "columns", ())), check_rows("X", rows)
         if not len(checked):
             raise InputError("X has 0 rows. Train on at least one.")
         self._origin = None
-        wide_integers = checked.dtype.kind in "iu" and checked.itemsize == 8 and metric != "cosine"
-        if wide_integers and max(-int(checked.min()), int(checked.max())) > EXACT_IN_FLOAT:
+        wide_integers = checked.dtype.kind in "iu" and checked.itemsize == 8
+        if (
+            wide_integers
+            and self.metric != "cosine"
+            and max(-int(checked.min()), int(checked.max())) > EXACT_IN_FLOAT
+        ):
             self._origin = checked[0].astype(object)  # Python's integers subtract without rounding
         self.rows = self._simplified(checked)
         self._is_copy = not (isinstance(rows, np.ndarray) and np.may_share_memory(rows, self.rows))
-        self._tuned: TunedSearch | None = None
 
     def __getstate__(self) -> dict[str, Any]:
         return vars(self) | {"_tuned": None}  # a pickle also loads where there is no Numba
@@ -66,7 +78,9 @@ class Index:
 
     def align(self, queries: ArrayLike) -> np.ndarray:
         """The queries, checked and in the same form as `self.rows`."""
-        rows = check_rows("X", queries, self.rows.shape[1])
+        rows = check_rows(
+            "X", dense(queries) if is_sparse(queries) else queries, self.rows.shape[1]
+        )
         for ours, theirs in zip(self._columns, getattr(queries, "columns", ()), strict=False):
             if ours != theirs:
                 raise InputError(

@@ -80,6 +80,11 @@ def warm_up() -> None:
     for dtype in (np.uint8, np.float32, np.float64):
         rows = np.eye(3, dtype=dtype)
         search(rows, "cosine").nearest(rows, 2)
+    from scipy.sparse import csr_array
+
+    from knn_core.search.inverted import InvertedSearch
+
+    InvertedSearch(sparse := csr_array(np.eye(2)), "l2").nearest(sparse, 1)
 
 
 if __name__ == "__main__":

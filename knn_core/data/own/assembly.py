@@ -34,6 +34,13 @@ class Examples:
     unlabelled: Queries | None = None
     reading: dict[str, object] = field(default_factory=dict)  # see `Dataset`
 
+    @property
+    def kind(self) -> str:
+        """Of the file that they came from, if it was no table."""
+        if self.X.ndim == 1:
+            return "texts"
+        return "images" if self.records else "arrays"
+
     def with_test(self, test: Examples) -> Examples:
         if (self.X.shape[1], self.image_shape) != (test.X.shape[1], test.image_shape):
             raise InputError(
@@ -104,7 +111,7 @@ def as_dataset(examples: Examples, name: str, regression: bool | None, seed: int
         unlabelled=examples.unlabelled,
         reading=examples.reading | ({"seed": seed} if seed else {}),
     )
-    if X.shape[1] or not examples.records:
+    if X.size or not examples.records:
         return data
     columns = examples.records.columns
     width = sum(len(column.categories) or 1 for column in columns)

@@ -21,6 +21,8 @@ CHUNK_CELLS = 4_000_000  # parsed at a time, so that pixels never pile up as 64-
 FEWEST_CHUNK_ROWS = 600  # a chunk costs time for each column, however few its rows
 CHUNK_CELL_BYTES = 48  # pandas' tokens, their numbers and the copies that find the bytes
 PADDING_BYTES = 100_000
+STARTS_WITH_QUOTE = re.compile(rb'(?<![^\t\n]) *"[^\t\r\n]*')
+QUOTED = re.compile(rb' *"[^"]*(""[^"]*)*" *')
 WIDE = 64  # with more columns, numbers are pixels or measurements, not codes
 
 
@@ -100,6 +102,24 @@ def parse(
             is_blank = np.logical_and.accumulate(is_blank[::-1])[::-1]
         cells = cells[~is_blank]
     return cells.set_axis(cells.index + start + 1)
+
+
+def with_quotes_escaped(content: bytes) -> bytes:
+    """Files with tabs are often written without quoting, so a text may start with a quote.
+
+    Read as CSV, it would swallow the rows up to the next quote. If every line has the same number
+    of tabs, though, every line is a row.
+    """
+    if (
+        b'"' not in content
+        or len({line.count(b"\t") for line in io.BytesIO(content) if line.strip()}) > 1
+    ):
+        return content
+
+    def escaped(cell: re.Match[bytes]) -> bytes:
+        return cell[0] if QUOTED.fullmatch(cell[0]) else b'"%s"' % cell[0].replace(b'"', b'""')
+
+    return STARTS_WITH_QUOTE.sub(escaped, content) if b"\t" in content else content
 
 
 def row_lengths(content: bytes, separator: str) -> np.ndarray:

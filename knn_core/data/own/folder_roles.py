@@ -71,7 +71,7 @@ def places(
     return {PurePosixPath(*folder): place for folder, place in result.items()}
 
 
-def describe(found: Iterable[Place]) -> list[str]:
+def describe(found: Iterable[Place], noun: str = "image") -> list[str]:
     """A sentence for each role, naming its folders. A plain set of class folders needs none."""
     counts: dict[Role, Counter[str]] = defaultdict(Counter)
     for place in found:
@@ -82,7 +82,7 @@ def describe(found: Iterable[Place]) -> list[str]:
             break
         total, names = counts[role].total(), [f"“{name}”" for name in counts[role] if name]
         where = f"{listed(names)}: " if names else ""
-        sentences.append(f"{where}{total:,} {'image' if total == 1 else 'images'} {role.value}.")
+        sentences.append(f"{where}{total:,} {noun if total == 1 else noun + 's'} {role.value}.")
     return sentences
 
 

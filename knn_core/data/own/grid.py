@@ -139,6 +139,9 @@ class Grid:
             lines, self._known, self._usual.separator
         )
         self.options = self.options._replace(separator=separator)
+        if separator == "\t":
+            content = delimited.with_quotes_escaped(content)
+            lines = _first_lines(content)
         head = options.split(lines, separator)
         limits.check_shape(0, max(map(len, head), default=0))
         names, start = self._header(head)
@@ -153,7 +156,9 @@ class Grid:
     def _parsed(self, content: bytes, head: Head, names: list[str], start: int) -> pd.DataFrame:
         coded = {name for name, column in self.declared.items() if column.categories}
         if self._like:
-            coded |= {column.name for column in self._like.columns if column.categories}
+            coded |= {
+                column.name for column in self._like.columns if column.categories or column.is_text
+            }
         as_typed = {i for i, name in enumerate(_unique(names)) if name in coded}
         keeps_gaps = self._like is not None
         cells = delimited.parse(

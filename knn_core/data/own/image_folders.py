@@ -49,8 +49,8 @@ def read_images(source: Source, test: Source | None = None, seed: int = 0) -> Da
         examples = _labelled(files)
     if test is not None:
         with image_files.opened(test) as files:
-            examples = _with_test_file(examples, files, _name(test, "test.zip"))
-    return as_dataset(examples, _name(source, "images.zip"), False, seed)
+            examples = _with_test_file(examples, files, name_of(test, "test.zip"))
+    return as_dataset(examples, name_of(source, "images.zip"), False, seed)
 
 
 def read_folders(archive: zipfile.ZipFile, training: Examples | None = None) -> Examples:
@@ -89,7 +89,7 @@ def read_pictures(
     return Queries(batch.records, batch.X)
 
 
-def _name(source: Source, otherwise: str) -> str:
+def name_of(source: Source, otherwise: str) -> str:
     return Path(source).absolute().name if isinstance(source, str | os.PathLike) else otherwise
 
 
@@ -175,19 +175,19 @@ def _stacked(training: Examples, test: Examples) -> Examples:
     return replace(
         training,
         X=np.vstack([training.X[kept], test.X]),
-        labels=_as_labels([str(label) for label in (*training.labels[kept], *test.labels)]),
+        labels=as_labels([str(label) for label in (*training.labels[kept], *test.labels)]),
         is_test=np.arange(len(kept) + len(test.X)) >= len(kept),
         records=records,
     )
 
 
 def _as_examples(batch: Batch, places: dict[str, Place], frame: Frame) -> Examples:
-    labels = _as_labels([places[name].label for name in batch.records.names])
+    labels = as_labels([places[name].label for name in batch.records.names])
     is_test = np.zeros(len(labels), bool)
     return Examples(batch.X, labels, is_test, image_shape=frame.shape, records=batch.records)
 
 
-def _as_labels(names: list[str]) -> np.ndarray:
+def as_labels(names: list[str]) -> np.ndarray:
     """Numbers if all are, so that class 10 comes after class 9."""
     numbered = all(name.isdecimal() and name == str(int(name[:9])) for name in names)
     return np.array(names, int if numbered else object)

@@ -9,7 +9,7 @@ import pandas as pd
 
 from knn_core import budget
 from knn_core.data.encoding import are_bytes
-from knn_core.data.own import categories, values
+from knn_core.data.own import categories, texts, values
 from knn_core.data.own.assembly import Examples, is_square, square_shape
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
@@ -78,11 +78,24 @@ class Labelled(NamedTuple):
         )
         return Labelled(records, self.labels[rows], self.is_test[rows], unlabelled)
 
+    def without_empty_texts(self, notes: list[str]) -> Labelled:
+        if not self.records.columns[0].is_text:
+            return self
+        has_text = texts.joined(self.records.columns) != ""
+        assert self.records.cells is not None
+        if empty := self.records.cells.index[~has_text].tolist():
+            notes.append(f"Left out row {listed(empty)}: no text.")
+        rows = np.flatnonzero(has_text)
+        records = values.rows_of(self.records, rows)
+        return Labelled(records, self.labels.iloc[rows], self.is_test[rows], self.unlabelled)
+
     def examples(self, target: str, notes: list[str]) -> Examples:
         records, labels, is_test, unlabelled = self
         X, shape = np.empty((len(labels), 0)), None
         names, pixels = [c.name for c in records.columns], [c.values for c in records.columns]
-        if not any(c.categories for c in records.columns) and are_pixels(names, pixels):
+        if records.columns[0].is_text:
+            X = texts.joined(records.columns)
+        elif not any(c.categories for c in records.columns) and are_pixels(names, pixels):
             with budget.reserve(2 * len(labels) * len(pixels)):
                 X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
             shape = square_shape(X)

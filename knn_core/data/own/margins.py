@@ -28,6 +28,8 @@ def without_margins(
 
     `has_shape` tells, by its number, whether a row is known to be laid out as that table's are.
     """
+    if like and like.columns[0].is_text:  # any words may be a text to predict
+        return cells
     for edge, inner in (-1, slice(-1)), (0, slice(1, None)):
         for _ in range(min(MOST_ROWS, len(cells) - 1)):
             row, rest = cells.iloc[edge], cells.iloc[inner]

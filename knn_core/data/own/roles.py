@@ -5,13 +5,19 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core.data.own import texts
 from knn_core.data.own.cells import FEW, MOST_ODD, Cells
 from knn_core.data.own.numerals import SIGN, quantity, vector
 from knn_core.data.own.spelling import quoted, words
 
-MEASURED = ("number", "category", "vector")  # `values.feature` turns each into columns of numbers
+MEASURED = ("number", "category", "vector", "text")  # `values.feature` turns each into columns
 ROLES = ("target", *MEASURED, "name", "left out")
 SERIALS, MIXED_UNITS = "row numbers or IDs", "numbers in different units"
+FREE_TEXT, MANY_VALUES = (
+    "free text, to use with the role “text”",
+    "too many different values for categories",
+)
+STRAY = 0.02  # a column without a name that is filled so seldom holds what spilt from another
 MOST_CATEGORIES = 100  # more different words than these are names or free text
 NEARLY_ALL = 0.9  # IDs may repeat a little, and a copy of the target may have some gaps
 DENSE = 1.25  # row numbers span at most this many times the rows: some may have been deleted
@@ -21,6 +27,7 @@ SERIAL_WORDS = ("no", "nr", "number", "nummer", "index", "idx", "row", "#")
 SERIAL_ENDING = re.compile(r"([^aeiou]id|no|nr|number|nummer)$")  # as in userid, but not in paid
 LONG_WITH_NAME, LONG_WITHOUT = 10_000, 500_000  # numbers too long for a count, or for an income
 NO_NAME = ("column 1", "unnamed: 0", "rownames", "row.names", "...1", "#")  # above row names
+NAMELESS = re.compile(r"(column|unnamed:) \d+", re.IGNORECASE)
 POSTCODE_NAME = re.compile(r"(zip|plz|(zip|pin|post|postal) ?code)$")
 MONTH = r"(jan|feb|mar|apr|may|jun|jul|aug|sep|oct|nov|dec)[a-z]*\.?"
 DATE = re.compile(
@@ -51,6 +58,12 @@ def propose_role(column: Cells, is_first: bool, has_header: bool) -> ColumnRole:
     if is_first and has_header and is_distinct and column.name.lower() in NO_NAME:
         return ColumnRole("name", "row names")
     if not column.is_numeric:
+        if (
+            has_header
+            and NAMELESS.fullmatch(column.name)
+            and counts.sum() < STRAY * len(column.series)
+        ):
+            return ColumnRole("left out", "nearly empty")
         return _role_of_words(column, is_distinct)
     if np.any(column.known != np.floor(column.known)):
         return ColumnRole("number")
@@ -71,9 +84,9 @@ def _role_of_words(column: Cells, is_distinct: bool) -> ColumnRole:
     if are_amounts and (not has_categories or any(map(SIGN.fullmatch, units.index))):
         examples = {quantity(cell, column.decimal)[1]: cell for cell in column.text.categories}
         return ColumnRole("left out", f"{MIXED_UNITS}: {quoted(examples.values())}")
-    if has_categories:
-        return ColumnRole("category")
-    return ColumnRole("name", "too many different values for categories")
+    if texts.mean_length(column) >= texts.SENTENCES:
+        return ColumnRole("left out", FREE_TEXT)
+    return ColumnRole("category") if has_categories else ColumnRole("name", MANY_VALUES)
 
 
 def _may_be_postcodes(column: Cells) -> bool:

@@ -1,7 +1,7 @@
 """A table as a dataset: first the read options, then each column's role."""
 
 import warnings
-from collections.abc import Mapping, Sequence
+from collections.abc import Collection, Mapping, Sequence
 from dataclasses import replace
 from functools import cached_property
 from pathlib import Path
@@ -11,14 +11,23 @@ import pandas as pd
 
 from knn_core.data.dataset import Dataset
 from knn_core.data.files import Source
-from knn_core.data.own import leaks, values
+from knn_core.data.own import leaks, texts, values
 from knn_core.data.own import target as targets
 from knn_core.data.own.assembly import as_dataset
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
 from knn_core.data.own.options import Declared, ReadOptions
-from knn_core.data.own.roles import MEASURED, MIXED_UNITS, ROLES, SERIALS, ColumnRole, propose_role
+from knn_core.data.own.roles import (
+    FREE_TEXT,
+    MANY_VALUES,
+    MEASURED,
+    MIXED_UNITS,
+    ROLES,
+    SERIALS,
+    ColumnRole,
+    propose_role,
+)
 from knn_core.data.own.spelling import listed, quoted, words
 from knn_core.data.own.target import CLASS_WORDS, Doubt
 from knn_core.data.own.values import find_column
@@ -28,7 +37,7 @@ from knn_core.errors import InputError, check_choice
 SAMPLE_ROWS = 2000  # roles are proposed from this many
 MOST_IMAGE_CLASSES = 100  # more different values are the shades of a pixel
 BACKGROUND = 0.8  # of the images have the same value in a corner, but no class is so common
-CHOSEN, PIXEL = "your choice", "a pixel"  # why a column has its role
+CHOSEN, DECLARED, PIXEL = "your choice", "as the file says", "a pixel"  # why a column has its role
 
 
 def read_table(
@@ -56,7 +65,8 @@ def read_table(
         `InputError` lists the likely ones.
     test : a second table with the test rows; by default a seeded quarter of the rows.
     features : the columns to measure distances on; by default all but names and the target's twins.
-    roles : for some columns, "target", "number", "category", "vector", "name" or "left out".
+    roles : for some columns, "target", "number", "category", "vector", "text", "name" or
+        "left out". Text is the only feature if it has that role, or is all that the table has.
     regression : whether a target of numbers is an amount rather than classes.
     seed : for the split.
     separator, decimal, header_row, encoding, sheet : by default as the file's first rows suggest.
@@ -82,7 +92,9 @@ def read_table(
     if features is not None:
         wanted = {find_column(table, name) for name in features}
         left_out = dict.fromkeys(table.columns, "left out")
-        chosen = left_out | {name: table.feature_role(name) for name in wanted} | chosen
+        are_text = wanted <= set(table.free_text(wanted))
+        kinds = {name: "text" if are_text else table.feature_role(name) for name in wanted}
+        chosen = left_out | kinds | chosen
     name = Path(source).name if isinstance(source, str | Path) else "table"
     data = table.dataset(table.roles(target, chosen), regression, test, name, seed)
     if data.notes:
@@ -119,7 +131,7 @@ class TableFile(Grid):
             kind = says.holds if says.role in ("", "target") else says.role
             # A file's numbers may still be IDs, and its categories too many.
             if kind in ("name", "left out") or (kind, role.kind) == ("category", "number"):
-                role = ColumnRole(kind, "as the file says")
+                role = ColumnRole(kind, DECLARED)
             roles[name] = role
         return roles
 
@@ -134,9 +146,11 @@ class TableFile(Grid):
             return list(dict.fromkeys([*declared, *self.columns])), len(declared) == 1
         has_names = self.has_header and list(self.columns) != [*map(str, range(len(self.columns)))]
         columns = [column for column in self.sample.values() if self._may_be_target(column)]
+        is_only_label = len(columns) == 1 and bool(self.free_text(self.columns))
         columns = columns or list(self.sample.values())
         is_cut_short = self.ends_empty or columns[-1].name != self.cells.columns[-1]
         order, is_sure = targets.likely_targets(columns, has_names, not is_cut_short)
+        is_sure |= is_only_label and not self.ends_empty
         if label := self._beside_pixels():
             order, is_sure = [label, *order], True
         order = list(dict.fromkeys([*order, *self.columns]))
@@ -193,7 +207,12 @@ class TableFile(Grid):
                 raise InputError(f"Both “{names[0]}” and “{name}” are the target. Choose one.")
             if name not in names and kind != roles[name].kind:
                 roles[name] = ColumnRole(kind, CHOSEN)
-        return roles
+        return roles | _text_or_others(roles, chosen or {})
+
+    def free_text(self, names: Collection[str]) -> list[str]:
+        """Those of these columns that make up a row's text."""
+        are_words = (n for n in names if self.proposed[n].why in (FREE_TEXT, MANY_VALUES, DECLARED))
+        return texts.free_text([self.sample[name] for name in are_words])
 
     def _beside(self, target: list[str], roles: Mapping[str, ColumnRole]) -> dict[str, ColumnRole]:
         """The roles that can be told only once the target's columns are known."""
@@ -201,9 +220,10 @@ class TableFile(Grid):
         if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
             return dict.fromkeys(pixels, ColumnRole("number", PIXEL))
         features = _having(roles, "number", "category")
-        if not _having(
-            roles, *MEASURED
-        ):  # then the row numbers of a toy table are what it has to offer
+        if not _having(roles, *MEASURED):
+            if text := self.free_text(_having(roles, "name", "left out")):
+                return dict.fromkeys(text, ColumnRole("text"))
+            # The row numbers of a toy table are what it has to offer.
             return {name: ColumnRole("number") for name in roles if roles[name].why == SERIALS}
         # The codes of kinds, such as 1 for mammals, have no order that could be cut.
         name = words(target[0])
@@ -287,7 +307,7 @@ class TableFile(Grid):
                 rows = rows.with_test(values.read_like(records, test), notes)
             except InputError as error:
                 raise InputError(f"In the test file: {error}") from None
-        examples = rows.without_gaps(notes).examples(target, notes)
+        examples = rows.without_gaps(notes).without_empty_texts(notes).examples(target, notes)
         reading: dict[str, object] = {"target": target, **self.chosen_options}
         if chosen := {n: role.kind for n, role in roles.items() if role.why == CHOSEN}:
             reading["roles"] = chosen
@@ -312,6 +332,23 @@ class TableFile(Grid):
             unused.setdefault(roles[name].why, []).append(name)
         unused.pop(CHOSEN, None)
         return [f"Not a feature: {quoted(names)} ({why})." for why, names in unused.items()]
+
+
+def _text_or_others(
+    roles: Mapping[str, ColumnRole], chosen: Mapping[str, str]
+) -> dict[str, ColumnRole]:
+    """Words and measurements have no common scale. Whichever the user did not choose gives way."""
+    text, others = _having(roles, "text"), _having(roles, "number", "category", "vector")
+    if not (text and others):
+        return {}
+    if not any(name in chosen for name in text):
+        return dict.fromkeys(text, ColumnRole("left out", FREE_TEXT))
+    if both := [name for name in others if name in chosen]:
+        raise InputError(
+            f"Distances are measured on text or on other columns, not on both {quoted(text)} and "
+            f"{quoted(both)}. Leave one of them out."
+        )
+    return dict.fromkeys(others, ColumnRole("left out", "distances are measured on the text"))
 
 
 def _having(roles: Mapping[str, ColumnRole], *kinds: str) -> list[str]:

@@ -3,9 +3,10 @@
 from typing import Literal
 
 from knn_core.data.files import read_bytes
-from knn_core.data.own import limits
+from knn_core.data.own import limits, text_files
 from knn_core.data.own.arrays import read_npz
 from knn_core.data.own.assembly import Examples
+from knn_core.data.own.image_files import in_zip
 from knn_core.data.own.image_folders import read_folders
 from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table_file import TableFile
@@ -18,13 +19,16 @@ TABLE_ENDINGS = (
 )
 
 
-def kind_of(content: bytes) -> Literal["table", "arrays", "images"]:
-    """Workbooks, `.npz` files and folders of images are all ZIP files."""
+def kind_of(content: bytes) -> Literal["table", "arrays", "images", "texts"]:
+    """Workbooks, `.npz` files and folders of images or texts are all ZIP files."""
     if not content.startswith((ZIP, b"PK\x05\x06")):  # the second is an empty one
         return "table"
-    names = limits.open_zip(content).namelist()
+    archive = limits.open_zip(content)
+    names = archive.namelist()
     if "[Content_Types].xml" in names or "mimetype" in names:
         return "table"
+    if text_files.are_texts(in_zip(archive)):
+        return "texts"
     return "arrays" if names and all(name.endswith(".npy") for name in names) else "images"
 
 
@@ -33,16 +37,18 @@ def read_upload(
     training: Examples | None = None,
     options: ReadOptions | None = None,
 ) -> TableFile | Examples:
-    """A table leaves its roles to be chosen; arrays and image folders do not.
+    """A table leaves its roles to be chosen; arrays and folders do not.
 
     With `training`, this is its test file, and the result holds both.
     """
     kind = kind_of(read_bytes(content, limits.MEGABYTES))
-    if training and kind != ("images" if training.records else "arrays"):
+    if training and kind != training.kind:
         raise InputError("The test file is of another kind than the training file. Use one kind.")
     if kind == "table":
         return TableFile(content, options or ReadOptions())
     if kind == "images":
         return read_folders(limits.open_zip(content), training)
+    if kind == "texts":
+        return text_files.labelled(in_zip(limits.open_zip(content)), training)
     examples = read_npz(limits.open_zip(content))
     return training.with_test(examples) if training else examples

@@ -10,7 +10,7 @@ import pandas as pd
 from knn_core import budget
 from knn_core.data.encoding import Column
 from knn_core.data.files import Source
-from knn_core.data.own import categories, limits
+from knn_core.data.own import categories, limits, texts
 from knn_core.data.own.cells import GAPS, Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.numerals import vector
@@ -37,6 +37,8 @@ def feature(column: Cells, role: str, match_case: bool | None, notes: list[str])
     """What a column with one of the measured roles gives to distances."""
     if role == "vector":
         return _vector_parts(column, notes)
+    if role == "text":
+        return [texts.as_column(column.name, column.series)]
     if role == "number":
         return [Column(column.name, numbers_of(column, notes), unit=column.unit)]
     return [_coded(column.name, categories.merged(column, match_case, notes))]
@@ -121,16 +123,19 @@ def matched(records: Records, grid: Grid) -> Records:
         )
     is_empty = np.ones(len(grid.cells), bool)
     for column in columns:
-        is_empty &= np.isnan(column.values)
+        is_empty &= column.gaps
     if is_empty.any():
         rows = listed(grid.cells.index[is_empty].tolist())
-        notes.append(f"Nothing to measure, so taken as a typical row: row {rows}.")
+        result = texts.NO_MEANING if columns[0].is_text else "taken as a typical row"
+        notes.append(f"Nothing to measure, so {result}: row {rows}.")
     naming = grid.find(records.name_column)
     names = naming.series.array if naming else ()
     return replace(records, names=names, cells=grid.cells, columns=columns, notes=notes)
 
 
 def _like(like: Column, column: Cells, match_case: bool | None, notes: list[str]) -> Column:
+    if like.is_text:
+        return texts.as_column(like.name, column.series)
     if not like.categories:
         if like.unit and column.unit and like.unit != column.unit:
             raise InputError(
