@@ -134,10 +134,14 @@ class Experiment:
         return hash(self.key)
 
     def __str__(self) -> str:
-        parts = [self.rows_caption, self.features.title, METRICS[self.metric].title]
+        return self.caption()
+
+    def caption(self, without: str | None = None) -> str:
+        """Names the rows and the settings, but for one in which several experiments differ."""
+        parts = {"features": self.features.title, "metric": METRICS[self.metric].title}
         if self.weights == "distance":
-            parts.append("1/d weights")
-        return " · ".join(parts)
+            parts["weights"] = "1/d weights"
+        return " · ".join([self.rows_caption, *(parts[name] for name in parts if name != without)])
 
     @property
     def rows_caption(self) -> str:

@@ -2,15 +2,14 @@
 
 from contextvars import ContextVar
 from pathlib import Path
-from typing import Any
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
 from knn_ui import APP
-from knn_ui.runtime import browser, link, static_files, turns, visitors
-from knn_ui.views import colours, text
+from knn_ui.runtime import browser, inbox, jobs, link, static_files, turns, visitors
+from knn_ui.views import colours, wording
 
 SHEETS = [
     colours.LABEL_STYLE,
@@ -48,16 +47,20 @@ def _draw_page() -> None:
     title, question = PAGES[address]
     st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", 250)
     st.html(f"<style>/* knn */{STYLE}</style>")
-    link.begin(address)
+    _hear_the_browser(address)
 
     with st.container(key="top", horizontal=True, vertical_alignment="center"):
-        _connect()
+        hidden = st.container(key="hidden")
+        with hidden, link.hidden.set(hidden):
+            _tell_the_browser()
         st.title(question, anchor=False, width="content")
-        _beside_title.set(st.container(key="beside_title"))
-    try:
-        page.run()
-    except InputError as error:
-        problem(error)
+        beside = st.container(key="beside_title")
+        bar = st.container(key="bar").empty()
+    with _beside_title.set(beside), link.hidden.set(hidden), jobs.bar_slot.set(bar):
+        try:
+            page.run()
+        except InputError as error:
+            problem(error)
 
 
 def script(address: str) -> Path:
@@ -69,28 +72,33 @@ def beside_title() -> DeltaGenerator:
     return _beside_title.get()
 
 
-def problem(error: InputError) -> None:
-    st.error(text.markdown(str(error)), icon=":material/error:")
+def options(key: str = "options") -> DeltaGenerator:
+    """A line for a page's other controls. On a phone, "options" go below the picture."""
+    return st.container(horizontal=True, vertical_alignment="bottom", key=key)
 
 
-def _connect() -> None:
-    """Give web/page.js what it needs to come back after a reload or a dropped connection."""
+def problem(error: InputError | str) -> None:
+    st.error(wording.markdown(str(error)), icon=":material/error:")
+
+
+def _hear_the_browser(address: str) -> None:
+    visitor = visitors.current()
+    inbox.receive(st.session_state.get("page", {}).get("outbox"), visitor.token)
+    link.begin(address)
+    for _, earlier in inbox.take("back"):
+        visitor.inherit(earlier["token"])
+        if earlier["holds"] and not visitor.held and not earlier["sendsAgain"]:
+            link.notice("What you had sent is no longer on the server. Please send it again.")
+
+
+def _tell_the_browser() -> None:
     visitor = visitors.current()
     state = {
-        "link": link.query(),
         "present": link.flag("present"),
+        **link.address(),
+        "pages": list(PAGES),
         "token": visitor.token,
-        "holds": bool(visitor.things),
+        "holds": bool(visitor.held),
+        "heard": inbox.heard(),
     }
-    sent = browser.mount("page", "page", state, back=lambda _: None, follow=link.follow)
-    if sent["back"]:
-        _come_back(sent["back"])
-        st.rerun()
-    if st.session_state.pop("things lost", False):
-        link.notice("What you had sent is no longer on the server. Please send it again.")
-
-
-def _come_back(message: dict[str, Any]) -> None:
-    link.follow(message["link"], whole=True)
-    if message["token"] and not visitors.welcome_back(message["token"]):
-        st.session_state["things lost"] = True
+    browser.mount("page", "page", state, on_outbox_change=lambda: None)

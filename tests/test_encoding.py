@@ -14,7 +14,7 @@ from knn_core import Experiment, Features, InputError, KNearestNeighbor, load_da
 from knn_core.data.encoding import Column
 from knn_core.knn import evaluation
 from knn_core.knn.column_shares import column_shares
-from knn_ui.views import table_rows
+from knn_ui.views import table_cells
 from tests.tables import csv, read, row_count, survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -128,7 +128,7 @@ def test_each_columns_share_of_a_distance(metric, expected):
     ],
 )
 def test_values_are_shown_with_enough_digits_to_tell_them_apart(values, shown):
-    assert table_rows.cells(Column("", np.array(values))) == shown
+    assert table_cells.shown(Column("", np.array(values))) == shown
 
 
 def test_choosing_columns_is_reading_only_those():

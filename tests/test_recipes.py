@@ -16,7 +16,7 @@ from knn_core.digit.examples import example
 from knn_core.knn import evaluation
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.notebook import as_notebook
-from knn_core.teaching.recipes.view import View
+from knn_core.teaching.recipes.writing import CodeSettings
 from knn_ui.views import choose_k, results
 from knn_ui.views.results import Scoring
 from tests.test_images import swatches, zipped
@@ -76,13 +76,14 @@ def in_an_empty_folder(monkeypatch, tmp_path):
 @pytest.mark.parametrize("case", CASES)
 def test_both_recipes_give_the_numbers_of_the_pages(case, tmp_path):
     run, scoring, folds = CASES[case]()
-    runs = ("chosen", run), ("other", replace(run, features=Features("pca", 2)))
-    question = choose_k.Question(runs, scoring, folds, with_training=True)
-    page, view, data = choose_k.scores(question), replace(question.at(K), row=7), run.data
-    score, answers = page.tests["chosen"][K - 1], results.answers(run, scoring.threshold)[:, K - 1]
+    other_run = replace(run, features="raw" if case == "pca" else Features("pca", 2))
+    curves = choose_k.ScoreCurves(run, scoring, folds, True, (other_run,))
+    page, view, data = curves.scores(), replace(curves.code(K).settings, row=7), run.data
+    chosen, other = page.tests.values()
+    score, answers = chosen[K - 1], results.answers(run, scoring.threshold)[:, K - 1]
 
     ran = execute(ours.scores(view))
-    assert ran["other_score"] == pytest.approx(page.tests["other"][K - 1])
+    assert ran["other_score"] == pytest.approx(other[K - 1])
     assert ran["training"] == pytest.approx(page.training[K - 1])
     if folds:
         assert ran["by_k"] == pytest.approx(page.validation)
@@ -109,7 +110,7 @@ def test_both_recipes_give_the_numbers_of_the_pages(case, tmp_path):
 def test_rows_too_many_to_download_are_loaded(monkeypatch):
     monkeypatch.setattr(scikit, "MOST_FILE_BYTES", 0)
     for run in (digits("raw"), digits("hog")):
-        assert execute(scikit.scores(View(run, K)))["score"] == pytest.approx(run.score(K))
+        assert execute(scikit.scores(CodeSettings(run, K)))["score"] == pytest.approx(run.score(K))
 
 
 def test_images_and_arrays_are_read_again_as_they_were(tmp_path):
@@ -122,7 +123,7 @@ def test_images_and_arrays_are_read_again_as_they_were(tmp_path):
         read_images("my photos.zip", test="more.zip"),
         as_dataset(arrays, "a.npz", None, 2),
     ):
-        again = execute(ours.counts(View(Experiment(data))))["data"]
+        again = execute(ours.counts(CodeSettings(Experiment(data))))["data"]
         assert np.array_equal(again.origin_test, data.origin_test)
         assert np.array_equal(again.X_train, data.X_train)
 
@@ -130,7 +131,7 @@ def test_images_and_arrays_are_read_again_as_they_were(tmp_path):
 def test_new_rows_get_the_same_answers():
     run = Experiment(shop("buys"))
     for source in ("later.csv", {"age": "0.5", "income": "", "town": "b"}):
-        ran = execute(ours.new_rows(View(run, K, threshold=0.25), source, all_rows=True))
+        ran = execute(ours.new_rows(CodeSettings(run, K, threshold=0.25), source, all_rows=True))
         assert ran["answers"].equals(run.predict(source, K, all_rows=True, threshold=0.25))
 
 
@@ -139,7 +140,7 @@ def test_a_picture_gets_the_same_neighbours(tmp_path, features, prepare):
     (tmp_path / ours.PICTURE).write_bytes(example(7))
     run = digits(features, "l1")
     expected = classify_picture(example(7), run, K, prepare=prepare)
-    assert list(execute(ours.picture(View(run, K), prepare))["result"].indices) == list(
+    assert list(execute(ours.picture(CodeSettings(run, K), prepare))["result"].indices) == list(
         expected.indices
     )
 
@@ -150,7 +151,7 @@ def test_the_code_for_a_picture_searches_the_added_digits_too(tmp_path, monkeypa
     added = [Added(classify_picture(example(7), run).row, 3)]
     (tmp_path / ours.PICTURE).write_bytes(example(7))
     (tmp_path / ours.ADDED).write_bytes(ours.added_file(added))
-    result = execute(ours.picture(View(run, 1), True, has_added=True))["result"]
+    result = execute(ours.picture(CodeSettings(run, 1), True, has_added=True))["result"]
     assert (result.label, list(result.indices)) == (3, [150])
 
 

@@ -1,107 +1,132 @@
-"""The scheduler, the store, the visitors' things, and what jobs are thought to cost."""
+"""The scheduler, the memory budget, the store, and what visitors hold."""
 
 import threading
 import time
-import tracemalloc
 from concurrent.futures import ThreadPoolExecutor
 
 import numpy as np
 import pytest
 
-from knn_core import Experiment, InputError, load_dataset
-from knn_core.data.dataset import Rows
+from knn_core import InputError, budget
 from knn_core.progress import report
 from knn_ui.controls import share
-from knn_ui.runtime import costs, jobs, link, memory, scheduler, visitors
+from knn_ui.runtime import jobs, link, memory, scheduler, visitors
 from knn_ui.runtime.memory import MB
-from knn_ui.runtime.scheduler import Abandoned, Cost, Job, Scheduler
-from knn_ui.runtime.store import Shelf, Store, holding
-
-SHORT, MEDIUM, LONG = Cost(0.01), Cost(1), Cost(100)
+from knn_ui.runtime.reservations import Reservations
+from knn_ui.runtime.scheduler import Abandoned, Job, Lane, Scheduler
+from knn_ui.runtime.store import Store, holding
 
 
 @pytest.fixture
 def go():
-    """Jobs wait for this, which is set at the latest when the test ends."""
+    """Jobs work until this is set, which is at the latest when the test ends."""
     yield (event := threading.Event())
     event.set()
 
 
-def submit(to, cost, until=None):
-    job = Job(object(), lambda: until is None or until.wait(), cost, waiters={"somebody"})
-    return to.submit(job)
+@pytest.fixture
+def queue():
+    """A scheduler with 1,000 MB, none of which is in use."""
+    return Scheduler(Reservations(lambda nbytes, urgent: None, lambda: 0, 1000 * MB))
 
 
-def test_short_jobs_pass_long_ones_and_the_rest_know_their_place(go):
-    queue = Scheduler(lambda size, urgent: True)
-    long = [submit(queue, LONG, go) for _ in range(4)]
-    medium = [submit(queue, MEDIUM, go) for _ in range(3)]
-    assert submit(queue, SHORT).future.result(10)
-    assert [queue.place(job) for job in long + medium] == [0, 0, 1, 2, 0, 1, 2]
+def submit(to, until=None, megabytes=(0,)):
+    def work(sizes=megabytes):
+        if not sizes:
+            while until and not until.wait(0.005):
+                report("Working", 0.5)
+            return True
+        with budget.reserve(sizes[0] * MB):
+            time.sleep(0.05)
+            return work(sizes[1:])
+
+    return to.submit(Job(object(), work, waiters={"somebody"}))
+
+
+def eventually(condition):
+    deadline = time.monotonic() + 30
+    while not condition() and time.monotonic() < deadline:
+        time.sleep(0.01)
+    return condition()
+
+
+def test_a_click_passes_jobs_that_have_run_longer_and_those_know_their_place(
+    queue, go, monkeypatch
+):
+    monkeypatch.setattr(scheduler, "LANES", (Lane(0.05, 2), Lane(np.inf, 1)))
+    long = [submit(queue, go) for _ in range(4)]
+    assert eventually(lambda: [job.place for job in long] == [0, 1, 2, 3] and long[-1].has_begun)
+    assert submit(queue).future.result(30) and not any(job.future.done() for job in long)
     go.set()
-    assert all(job.future.result(10) for job in long + medium)
+    assert all(job.future.result(30) for job in long)
 
 
-def test_a_job_waits_for_memory_and_one_that_cannot_fit_is_refused(go, monkeypatch):
+def test_a_job_that_waits_for_memory_blocks_nobody_who_needs_less(queue, go):
+    first = submit(queue, go, [600])
+    assert eventually(lambda: first.reserved)
+    waiting = [submit(queue, None, [600]) for _ in range(5)]
+    assert eventually(lambda: all(job.waits == ["memory"] for job in waiting))
+    assert submit(queue).future.result(30) and submit(queue, None, [300]).future.result(30)
+    assert not any(job.future.done() for job in waiting)
+    go.set()
+    assert all(job.future.result(30) for job in waiting)
+
+
+def test_of_two_jobs_that_each_hold_what_the_other_needs_the_newer_makes_way(queue, monkeypatch):
+    monkeypatch.setattr(scheduler, "YIELD_SECONDS", 0)
+    both = threading.Barrier(2)
+
+    def work():
+        with budget.reserve(450 * MB):
+            both.wait()
+            with budget.reserve(450 * MB):
+                return True
+
+    older, newer = (queue.submit(Job(n, work, waiters={"somebody"})) for n in range(2))
+    assert older.future.result(30) and isinstance(newer.future.exception(30), Abandoned)
+
+
+@pytest.mark.parametrize("megabytes", [1200, 2 * memory.BUDGET // MB])
+def test_a_job_that_cannot_fit_is_refused(queue, monkeypatch, megabytes):
     monkeypatch.setattr(scheduler, "STUCK_SECONDS", 0)
-    queue = Scheduler(lambda size, urgent: size <= 1000 * MB)
-    first, second = (submit(queue, Cost(100, 600 * MB), go) for _ in range(2))
-    assert first.started and not second.started
-    assert submit(queue, SHORT).future.result(10)
-    go.set()
-    assert second.future.result(10)
-    with pytest.raises(InputError, match=r"1,500 MB.*KNN_MEMORY_MB"):
-        submit(queue, Cost(1, 1500 * MB)).future.result(10)
+    with pytest.raises(InputError, match=rf"{megabytes:,} MB.*KNN_MEMORY_MB"):
+        submit(queue, None, [megabytes]).future.result(30)
 
 
-def test_a_job_that_is_short_of_memory_lets_those_who_hold_it_finish():
-    free = [100 * MB]
-    queue = Scheduler(lambda size, urgent: size <= free[0])
-    large = submit(queue, Cost(1, 600 * MB))
-    assert not large.started and not large.future.done()
-    queue.submit(Job("holder", lambda: free.insert(0, 700 * MB), Cost(1, 50 * MB)))
-    assert large.future.result(10)
+def test_memory_that_was_promised_and_then_taken_counts_once():
+    used = [100]
+    ledger = Reservations(lambda nbytes, urgent: None, lambda: used[0], limit=1000)
+    assert ledger.claim(500) and not ledger.claim(500)
+    used[0] = 600
+    assert ledger.claim(400) and not ledger.claim(1)
+    ledger.release(500), ledger.release(400)
+    assert ledger.claim(400) and not ledger.claim(1)  # the first kept what it took
 
 
-def test_a_job_that_can_never_fit_does_not_wait_to_hear_it(go):
-    queue = Scheduler(lambda size, urgent: size <= 1000 * MB)
-    submit(queue, Cost(1, 600 * MB), go)
-    assert submit(queue, Cost(1, 2 * memory.BUDGET)).future.exception(0)
-
-
-def test_jobs_that_nobody_waits_for_stop_or_never_start(monkeypatch):
+def test_a_job_that_nobody_waits_for_stops(queue, go, monkeypatch):
     monkeypatch.setattr(scheduler, "GRACE_SECONDS", 0.05)
-
-    def endless():
-        while True:
-            report("Waiting", time.sleep(0.01) or 0)
-
-    queue, started = Scheduler(lambda size, urgent: True), []
-    running = queue.submit(Job("running", endless, MEDIUM, waiters={"somebody"}))
-    waiting = queue.submit(Job("waiting", started.append, MEDIUM))
-    time.sleep(0.1)
+    running = submit(queue, go)
+    time.sleep(0.2)
     assert not running.future.done()
     running.waiters.clear()
-    assert all(isinstance(job.future.exception(10), Abandoned) for job in (running, waiting))
-    assert not started
+    assert isinstance(running.future.exception(30), Abandoned)
 
 
 def test_thirty_visitors_share_one_job_and_a_failure_is_not_kept():
-    shelf, calls = Shelf("thirty"), []
+    calls = []
 
-    def work():
+    def work(count):
         calls.append(time.sleep(0.1))
-        return np.arange(5)
-
-    def fail():
-        raise InputError("no")
+        if len(calls) == 1:
+            raise InputError("no")
+        return np.arange(count)
 
     with pytest.raises(InputError):
-        jobs.compute("key", fail, memo=shelf)
+        jobs.compute(work, 5)
     with ThreadPoolExecutor(30) as pool:
-        results = list(pool.map(lambda _: jobs.compute("key", work, memo=shelf), range(30)))
-    assert len(calls) == 1 and all(result is results[0] for result in results)
-    assert jobs.compute("key", lambda: "their own", memo=Shelf("another")) == "their own"
+        results = list(pool.map(lambda _: jobs.compute(work, 5), range(30)))
+    assert len(calls) == 2 and all(result is results[0] for result in results)
+    assert len(jobs.compute(work, 6)) == 6
 
 
 def test_the_store_is_bounded_by_bytes_and_counts_shared_memory_once():
@@ -122,40 +147,40 @@ def test_a_job_keeps_what_the_store_has_no_room_for():
     assert first is second and "huge" not in store and store.size == 0
 
 
+def away_for(monkeypatch, *seconds):
+    everyone = [visitors.Visitor(last_seen=time.monotonic() - ago) for ago in seconds]
+    monkeypatch.setattr(visitors, "_visitors", {visitor.token: visitor for visitor in everyone})
+    return everyone
+
+
 def test_uploads_make_room_at_the_cost_of_whoever_has_been_away_longest(monkeypatch):
-    early, late, new = (visitors.Visitor(last_seen=time.monotonic() - s) for s in (900, 60, 0))
-    monkeypatch.setattr(visitors, "_visitors", {v.token: v for v in (early, late, new)})
+    early, late, new = away_for(monkeypatch, 900, 60, 0)
     monkeypatch.setattr(visitors, "UPLOADS_BYTES", 10 * MB)
     for visitor in (early, late, new):
         visitor.keep("file", bytes(4 * MB))
-    assert visitors.everyone() == [late, new] and not early.things
+    assert visitors.everyone() == [late, new]
     with pytest.raises(InputError, match="no room"):
         new.keep("file", bytes(20 * MB))
-    assert len(new.get("file")) == 4 * MB and late.things
+    assert len(new.get("file")) == 4 * MB and late.held
 
 
 def test_an_upload_waits_thirty_minutes(monkeypatch):
-    back, gone = (visitors.Visitor(last_seen=time.monotonic() - 60 * m) for m in (29, 31))
-    monkeypatch.setattr(visitors, "_visitors", {v.token: v for v in (back, gone)})
+    back, gone = away_for(monkeypatch, 29 * 60, 31 * 60)
     for visitor in (back, gone):
         visitor.keep("file", b"rows")
-        visitor.shelf.get("result", list)
     visitors.tidy_up()
-    assert visitors.everyone() == [back] and back.get("file") and "result" not in gone.shelf
+    assert visitors.everyone() == [back] and back.get("file")
 
 
-@pytest.mark.parametrize("features", ["raw", "standardised", "pca", "hog", "strokes"])
-def test_an_estimate_covers_the_memory_and_knows_what_is_kept(features):
-    digits, shelf = load_dataset("mnist-sample"), Shelf(f"estimate {features}")
-    Experiment(digits.subsample(200, 20), features).score()  # so that no import is counted
-    run = Experiment(digits, features, rows=Rows(3000, 500, seed=1), memo=shelf)
-    before = costs.neighbours(run, 100)
-    tracemalloc.start()
-    run.scores(range(1, 101))
-    peak = tracemalloc.get_traced_memory()[1]
-    tracemalloc.stop()
-    assert peak < before.bytes + scheduler.SMALL_BYTES
-    shelf.clear()
+def test_an_heir_has_a_copy_of_its_own_and_the_earlier_visitor_goes(monkeypatch):
+    earlier, heir = away_for(monkeypatch, 60, 0)
+    earlier.keep("file", b"rows")
+    heir.inherit(earlier.token)
+    assert heir.get("file") == b"rows"
+    heir.keep("file", b"other rows")
+    assert earlier.get("file") == b"rows"
+    visitors.tidy_up()
+    assert visitors.everyone() == [heir]
 
 
 def test_a_links_value_is_a_title_before_it_is_a_name(monkeypatch):

@@ -18,8 +18,8 @@ from knn_core.knn.minkowski import minkowski
 from knn_core.teaching import bayes, regions, toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, from_table, sorted_at_once
-from knn_ui.views import playground
-from knn_ui.views.playground import Choice, Ground
+from knn_ui.views.playground import Choice, Playground, Pointer
+from knn_ui.views.point_sources import Points
 
 SPAN = ((-toy.REACH, toy.REACH), (-toy.REACH, toy.REACH))
 
@@ -201,8 +201,9 @@ def test_points_are_moved_and_added_on_a_copy():
 
 
 def scene_of(data, weights="uniform"):
-    choice = Choice(2.0, weights, "raw", (), ())
-    return playground.draw(Ground(data, SPAN, (0, 0), ""), choice, {})
+    return Playground(
+        None, Choice(2.0, weights), Points(data, SPAN, (0, 0), ""), Pointer(0, 0)
+    ).scene()
 
 
 @pytest.mark.parametrize("classes", [0, 5, 20, 150])
@@ -219,5 +220,5 @@ def test_names_stay_text():
     names = ['<img src=x onerror="a">', "<b>&"]
     data = replace(toy.points("moons", 10, 2, 0.2), class_names=names, feature_names=names)
     scene = scene_of(data)
-    markup = scene.html + "".join(scene.data["labels"]) + str(scene.charts)
+    markup = scene.html + str(scene.data["ballot"]) + str(scene.charts)
     assert "<img" not in markup and "<b>&" not in markup and 'onerror="a"' not in scene.html

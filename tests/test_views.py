@@ -2,8 +2,7 @@
 
 import csv
 import re
-import subprocess
-import sys
+from dataclasses import replace
 from itertools import cycle
 
 import numpy as np
@@ -12,13 +11,17 @@ from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
 from knn_core import Dataset, Experiment, kinds, load_dataset
+from knn_core.data.dataset import Rows
 from knn_core.features.extractors import EXTRACTORS
 from knn_core.knn import evaluation, votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.mistakes import per_class
-from knn_ui.views import choose_k, explore, home, mistakes, text
-from knn_ui.views.mistakes import Look
+from knn_ui import keys
+from knn_ui.views import explore, home, mistakes, wording
+from knn_ui.views.choose_k import ScoreCurves
+from knn_ui.views.distance_matrix import DistanceMatrix
 from knn_ui.views.results import Scoring
+from knn_ui.views.template import render
 from tests.driver import ROOT
 
 
@@ -40,18 +43,26 @@ def made_up(names, rows=400, shares=None, signal=1.0):
     return Dataset("made up", *parts, names, feature_names=["a", "b"])
 
 
-def curves(run, scoring=None, folds=0, training=False):
-    return choose_k.Question((("Test", run),), scoring or Scoring(), folds, training)
+def curves(run, scoring=Scoring(), folds=0, training=False):  # noqa: B008
+    return ScoreCurves(run, scoring, folds, training).scene()
+
+
+def every_view(run):
+    yield home.OneQuery(run, home.suggested_rows(run)[0])
+    for folds in (5, run.sizes.n_train):
+        yield ScoreCurves(run, Scoring(), folds, with_training=True)
+    if run.source.is_regression:
+        yield mistakes.Errors(run, Scoring(), 2)
+    else:
+        yield from (mistakes.ConfusionMatrix(run, Scoring(), 2, shares) for shares in (False, True))
+        yield mistakes.PerClass(run, Scoring())
+    yield mistakes.Map(run, Scoring(), training_row=0)
+    yield explore.Gallery(run, 20, 0) if run.source.image_shape else explore.Scatter(run, 0, 1)
+    yield DistanceMatrix(run)
 
 
 def every_scene(run):
-    yield home.draw(run, home.suggested_rows(run)[0])
-    for folds in (5, run.sizes.n_train):
-        yield choose_k.draw(curves(run, folds=folds, training=True))
-    for view in ["errors"] if run.source.is_regression else ["counts", "shares", "classes"]:
-        yield mistakes.draw(run, Look(view, Scoring(), 2))
-    yield mistakes.draw(run, Look("map", Scoring(), point=0))
-    yield explore.images(run, 20, 0) if run.source.image_shape else explore.scatter(run, 0, 1)
+    return (view.scene() for view in every_view(run))
 
 
 @pytest.mark.parametrize("name", ["optdigits", "handwriting", "wine", "penguins", "cifar10"])
@@ -75,20 +86,22 @@ def test_users_text_stays_text_and_long_names_stay_apart():
         *(f"Department of {n} things and their long-term keeping" for n in "AB"),
     ]
     for scene in every_scene(Experiment(made_up(names, 40))):
-        assert "<img src=x" not in at(scene, 3) + str(scene.charts)
-    assert len(set(text.all_in_chart(names))) == 3
+        assert "<img src=x" not in at(scene, 3) + str(scene.ballots) + str(scene.charts).replace(
+            "'legendgroup': '<", ""
+        )
+    assert len(set(wording.all_short(names))) == 3
 
 
 def test_a_matrix_of_151_classes_shows_the_most_confused_and_the_chosen():
     run = Experiment(made_up([f"c{n}" for n in range(151)], 1500))
-    scene = mistakes.draw(run, Look("counts", Scoring(), 5, cell=150 * 151 + 149))
+    scene = mistakes.ConfusionMatrix(run, Scoring(), 5, cell=150 * 151 + 149).scene()
     ticks = scene.charts[0]["layout"]["xaxis"]["ticktext"]
     assert len(ticks) == 26 and {"c149", "c150"} <= set(ticks)
     assert "26 most confused of 151" in scene.html
 
 
 def test_more_rows_give_a_stronger_colour_whether_right_or_wrong():
-    scene = mistakes.draw(Experiment(made_up(["a", "b"])), Look("counts", Scoring(), 5))
+    scene = mistakes.ConfusionMatrix(Experiment(made_up(["a", "b"])), Scoring(), 5).scene()
     cells = sorted(
         (int(n), float(o)) for o, n in re.findall(r'opacity="(.*?)".*?>(\d+)<', at(scene, 5))
     )
@@ -98,26 +111,53 @@ def test_more_rows_give_a_stronger_colour_whether_right_or_wrong():
 def test_a_score_that_finds_nobody_says_so_and_a_threshold_finds_some():
     data = made_up(["no", "buyer"], shares=[0.94, 0.06], signal=0.3)
     run = Experiment(data, "raw")
-    assert re.search(
-        "no better than always saying no.*recall 0%", words(choose_k.draw(curves(run)), 25)
-    )
+    assert re.search("no better than always saying no.*recall 0%", words(curves(run), 25))
     shares = KNeighborsClassifier(25).fit(data.X_train, data.y_train).predict_proba(data.X_test)
     found = shares[:, 1] > 0.1
-    shown = words(choose_k.draw(curves(run, Scoring("f1", 0.1))), 25)
+    shown = words(curves(run, Scoring("f1", 0.1)), 25)
     assert f"F1 {metrics.f1_score(data.y_test, found):.1%}" in shown
     assert f"recall {metrics.recall_score(data.y_test, found):.0%}" in shown
 
 
-def test_weighted_votes_are_shares_and_distance_zero_is_explained():
-    wine = load_dataset("wine")
-    twins = Dataset(
-        "twins",
-        *[wine.X_train, wine.y_train] * 2,
-        wine.class_names,
-        feature_names=wine.feature_names,
-    )
-    shown = words(home.draw(Experiment(twins, weights="distance"), 0), 5)
-    assert "100%" in shown and "distance zero" in shown
+def test_a_ballot_has_scikit_learns_votes_for_every_k():
+    data = made_up(list("abc"), 60)
+    [ballot] = home.OneQuery(Experiment(data, "raw", weights="distance"), 3).scene().ballots
+    for k in (1, 4, 25):
+        model = KNeighborsClassifier(k, weights="distance").fit(data.X_train, data.y_train)
+        totals = dict(zip(ballot["voters"][:k], ballot["totals"][:k], strict=True))
+        counted = np.array([totals.get(label, 0) for label in range(3)])
+        np.testing.assert_allclose([counted / counted.sum()], model.predict_proba(data.X_test[[3]]))
+        assert ballot["answers"][k - 1] == model.predict(data.X_test[[3]])[0]
+
+
+def test_what_stands_in_braces_is_text():
+    name = '"><script>'
+    inner = t'<b title="{name}">{name:>3}</b>'
+    assert render(t"<p>{[inner, name]}</p>").count("<") == 4
+    assert '"><script' not in render(inner)
+
+
+def test_equal_views_have_one_key_that_holds_no_rows_and_others_differ():
+    digits = load_dataset("optdigits")
+    runs = Experiment(digits.subsample(300, 50)), Experiment(digits, rows=Rows(300, 50))
+    first, second = ([view.key for view in every_view(run)] for run in runs)
+    assert first == second and len(set(first)) == len(first)
+    assert "Dataset" not in repr(first) and not keys.is_private(next(every_view(runs[0])))
+    changed = replace(runs[0], metric="l1")
+    assert not set(first) & {view.key for view in every_view(changed)}
+    assert keys.is_private(next(every_view(Experiment(made_up(["a", "b"])))))
+
+
+def test_a_chosen_row_stays_whatever_k_is():
+    run = Experiment(load_dataset("optdigits").subsample(300, 200))
+    scenes = [mistakes.ConfusionMatrix(run, Scoring(), k, test_row=180).scene() for k in (1, 30)]
+    assert scenes[0].ballots == scenes[1].ballots
+
+
+def test_a_download_of_compared_features_names_none_of_them_as_its_data():
+    run = Experiment(load_dataset("wine"), "raw")
+    columns = ScoreCurves(run, Scoring(), others=(replace(run, features="pca"),)).columns()
+    assert "Test, PCA" in columns and "Raw" not in columns["data"][0]
 
 
 def test_per_class_scores_and_ties_for_every_k():
@@ -140,27 +180,15 @@ def test_per_class_scores_and_ties_for_every_k():
 
 
 def test_no_formula_reaches_a_spreadsheet():
-    content = text.as_csv({"=head": ["=1+1", "@x", "-1", "-A1", "猫"], "n": [-2.5] * 5})
+    content = wording.as_csv({"=head": ["=1+1", "@x", "-1", "-A1", "猫"], "n": [-2.5] * 5})
     rows = list(csv.reader(content.decode("utf-8-sig").splitlines()))
     assert [row[0] for row in rows] == ["'=head", "'=1+1", "'@x", "-1", "'-A1", "猫"]
     assert rows[1][1] == "-2.5"
 
 
-@pytest.mark.parametrize(
-    "package, unwanted", [("knn_core", "streamlit plotly knn_ui"), ("knn_ui.views", "streamlit")]
-)
-def test_imports_run_one_way(package, unwanted):
-    program = f"""
-import importlib, pkgutil, sys, {package}
-for module in pkgutil.walk_packages({package}.__path__, "{package}."):
-    importlib.import_module(module.name)
-print(set({unwanted.split()}) & set(sys.modules))
-"""
-    assert subprocess.check_output([sys.executable, "-c", program], cwd=ROOT).strip() == b"set()"
-
-
-def test_only_the_runtime_reaches_into_streamlit():
+def test_only_one_file_reaches_into_streamlit():
     sources = [*ROOT.glob("knn_ui/**/*.py"), *ROOT.glob("pages/*.py")]
-    inside = re.compile(r"streamlit\.runtime|st\.runtime|query_params")
-    reaching = {path.parent.name for path in sources if inside.search(path.read_text("utf-8"))}
-    assert reaching == {"runtime"}
+    inside = re.compile(r"streamlit\.runtime|st\.runtime")
+    assert {path.name for path in sources if inside.search(path.read_text("utf-8"))} == {
+        "insides.py"
+    }

@@ -11,6 +11,7 @@ import os
 import tomllib
 import warnings
 from contextlib import suppress
+from dataclasses import replace
 from pathlib import Path
 from typing import Any, NamedTuple
 
@@ -41,7 +42,9 @@ def files() -> dict[str, Path]:
         return {}
     if not folder.is_dir():
         raise InputError("KNN_COURSE_DIR does not name a folder. Correct it, and start again.")
-    test_sets = {options.get("test") for options in _settings(folder).values()}
+    test_sets = set()
+    with suppress(InputError):  # only the course's own datasets need the file, and `read` says so
+        test_sets = {options.get("test") for options in _settings(folder).values()}
     return {
         path.name: path
         for path in sorted(folder.iterdir())
@@ -79,9 +82,10 @@ def read(path: Path) -> Dataset:
         options["test"] = path.parent / options["test"]
     try:
         with warnings.catch_warnings(action="ignore"):  # the dataset's notes say the same
-            return reader(path, **options)
+            return replace(reader(path, **options), is_private=False)
     except InputError as error:
-        raise InputError(f"{path.name}: {error} Its options go in {SETTINGS}.") from None
+        cause = str(error).replace(f"{path.parent}{os.sep}", "")  # every visitor may read this
+        raise InputError(f"{path.name}: {cause} Its options go in {SETTINGS}.") from None
 
 
 def _reader(path: Path) -> Any:
@@ -102,9 +106,12 @@ def _settings(folder: Path) -> dict[str, dict[str, Any]]:
     except ValueError as error:
         raise InputError(f"{SETTINGS} cannot be read: {error}. Correct it.") from None
     for name, options in settings.items():
-        if not isinstance(options, dict) or not (folder / name).exists():
+        is_unquoted = isinstance(options, dict) and any(
+            (folder / f"{name}.{ending}").exists() for ending in options
+        )
+        if not isinstance(options, dict) or is_unquoted:
             raise InputError(
-                f"{SETTINGS} names “{name}”, which is not in the course folder. "
+                f"{SETTINGS} has a part “{name}”, which is not a file’s name. "
                 'Head each part with a file’s name in quotes, as in ["iris.csv"].'
             )
         if not isinstance(options.get("test", ""), str):

@@ -5,41 +5,31 @@ from functools import partial
 
 import streamlit as st
 
+from knn_core.data import catalog
 from knn_core.teaching.recipes import scikit
 from knn_core.teaching.recipes.notebook import as_notebook
-from knn_core.teaching.recipes.view import Cells, View
-from knn_ui.runtime import costs, jobs
-from knn_ui.runtime.scheduler import Cost
+from knn_core.teaching.recipes.writing import Cells
+from knn_ui.runtime import jobs
+from knn_ui.views.view import Code
 
-Recipe = Callable[[View], Cells]
-Files = Mapping[str, bytes | Callable[[], bytes]]  # that the code reads, by name
+type Files = Mapping[str, bytes | Callable[[], bytes]]  # that the code reads, by name
 INSTALLING = "To install `knn_core`, run `pip install .` in the dashboard’s folder."
 BESIDE = " Put the files that the code names beside the notebook."
 CLOSE = "Of equally distant rows scikit-learn takes any, so a few answers may differ."
 
 
-def action(
-    view: View, ours: Recipe, theirs: Recipe | None = None, files: Files | None = None
-) -> dict[str, Callable[[], None]]:
-    """For `live.show`. Nothing is written until it is clicked."""
-    return {"Show code": partial(_dialog, view, ours, theirs, files or {})}
-
-
 @st.dialog("The code for this view", width="large")
-def _dialog(view: View, ours: Recipe, theirs: Recipe | None, files: Files) -> None:
-    run = view.run
-
-    def rows() -> bytes:
-        cost = costs.features(run) + Cost(0.1, 2 * scikit.MOST_FILE_BYTES)
-        return jobs.run(object(), partial(scikit.rows_file, run), cost)
-
+def dialog(code: Code) -> None:
+    settings, run, theirs = code.settings, code.settings.run, code.theirs
     tabs = st.tabs(["knn_core", "scikit-learn"] if theirs else ["knn_core"])
     with tabs[0]:
-        advice = INSTALLING if run.source.title and theirs else INSTALLING + BESIDE
-        _recipe("knn_core", str(run), ours(view), advice, files)
+        is_named = run.source.name in catalog.DATASETS and theirs
+        advice = INSTALLING if is_named else INSTALLING + BESIDE
+        _recipe("knn_core", str(run), code.ours(settings), advice, code.files)
     if theirs:
         with tabs[1]:
-            cells = jobs.run(object(), lambda: theirs(view), costs.rows(run))
+            cells = jobs.run(object(), partial(theirs, settings))
+            rows = partial(jobs.run, object(), partial(scikit.rows_file, run))
             files = {scikit.FILE: rows} if scikit.needs_file(run) else {}
             _recipe("scikit-learn", str(run), cells, CLOSE + BESIDE if files else CLOSE, files)
 

@@ -5,13 +5,14 @@ from collections.abc import Callable
 
 from knn_core.teaching.plane import Point
 from knn_ui.runtime import link
-from knn_ui.views.playground import MOST_EDITS, Ground
+from knn_ui.views.playground import MOST_EDITS
+from knn_ui.views.point_sources import Points
 
 
-def read(ground: Ground) -> tuple[tuple[tuple[int, float, float], ...], tuple[Point, ...]]:
+def read(points: Points) -> tuple[tuple[tuple[int, float, float], ...], tuple[Point, ...]]:
     """`moved=row_x_y_row_x_y…` and `added=x_y_label_x_y_label…`, as web/plane.js writes them."""
-    (left, right), (bottom, top) = ground.span
-    rows, labels = range(len(ground.data.X_train)), range(len(ground.data.class_names) or 1)
+    (left, right), (bottom, top) = points.span
+    rows, labels = range(len(points.data.X_train)), range(len(points.data.class_names) or 1)
 
     def inside(x: float, y: float) -> bool:
         margin = 1e-9 * (abs(x) + abs(y))  # for the browser's rounding at the very edge
@@ -40,5 +41,5 @@ def _triples(name: str, fits: Callable[..., bool], most: int) -> list[list[float
             kept_words += words[start : start + 3]
     if kept_words != words:
         link.notice(f"Some {name} points do not fit these data, and are left out.")
-        link.settle(name, "_".join(kept_words) or None)
+        link.settle(**{name: "_".join(kept_words) or None})
     return kept

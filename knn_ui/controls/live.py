@@ -1,66 +1,48 @@
-"""The slider for k, and the scenes that follow it without asking the server."""
+"""The slider for k, and the views that follow it without asking the server."""
 
-import time
-from collections.abc import Callable, Hashable, Mapping
-from contextlib import nullcontext
+from collections.abc import Callable, Mapping
 from typing import Any
 
 import streamlit as st
 
 from knn_core.knn.votes import USUAL_K
-from knn_core.memo import Memo
 from knn_ui import frame
-from knn_ui.controls import share
-from knn_ui.runtime import browser, jobs, link
-from knn_ui.runtime.scheduler import Cost, Job
-from knn_ui.runtime.store import EVERYONE
-from knn_ui.views.scene import Scene
+from knn_ui.controls import code, share
+from knn_ui.runtime import browser, inbox, jobs, link
+from knn_ui.views import wording
+from knn_ui.views.view import View
 
 
 def k_slider(largest: int) -> int:
     """The page hears of a new k only when the slider is let go."""
     k = link.number("k", 1, largest, USUAL_K)
     with frame.beside_title():
-        browser.mount("slider", "k", {"k": k, "largest": largest}, k=lambda k: link.change(k=k))
+        browser.mount("k", "k", {"k": k, "largest": largest, "heard": inbox.heard()})
     return k
 
 
-def show(
-    key: Hashable,
-    draw: Callable[[], Scene],
-    cost: Cost = jobs.LIGHT,
-    memo: Memo = EVERYONE,
-    label: str = "Searching",
-    actions: Mapping[str, Callable[[], None]] | None = None,
-    on_event: Callable[[Any], None] | None = None,
-    patience: float = 0,
-) -> None:
-    """Show the scene that `draw` makes. It is drawn once per key, so the key names all it uses.
+def show(view: View, k: int = USUAL_K) -> None:
+    """Show the view, which is drawn once for all who ask. `k` goes into its link and its code."""
+    scene = jobs.compute(_packed_scene, view)
+    recipes = view.code(k)
+    actions = ["Show code", "Share"] if recipes else ["Share"]
+    browser.mount("live", "scene", {"scene": scene, "actions": actions})
+    clicked = [action for _, action in inbox.take("action")][-1:]
+    if clicked == ["Share"]:
+        share.dialog(view, k)
+    elif clicked == ["Show code"] and recipes:
+        code.dialog(recipes)
 
-    Each of `actions` is a button below the scene, and runs during the page, so it may open a
-    dialog. `on_event` is a callback for the scene's `data-event` elements and its script.
-    For `patience` seconds the old scene stays, as one must that is being dragged.
-    """
-    slot, bar, began = None, None, time.monotonic()
 
-    def watch(job: Job) -> None:
-        """The bar takes the place of the old numbers. Its slot hides them, so it is made late."""
-        nonlocal slot, bar
-        if not bar and time.monotonic() - began > patience:
-            bar = jobs.bar(label, slot := st.empty())
-        if bar:
-            bar(job)
+def download(label: str, file_name: str, columns: Callable[[], Mapping[str, Any]]) -> None:
+    """A button for a CSV file, which is made only when it is clicked."""
 
-    packed = jobs.compute(("scene", key), lambda: draw().pack(), cost, memo, watch)
-    actions = {**(actions or {}), "Share": share.dialog}
-    with slot or nullcontext():
-        browser.mount(
-            "live",
-            "scene",
-            {"scene": packed, "actions": list(actions)},
-            follow=link.follow,
-            action=lambda name: st.session_state.update(action=name),
-            event=on_event or (lambda _: None),
-        )
-    if (name := st.session_state.pop("action", None)) in actions:
-        actions[name]()
+    def content() -> bytes:
+        return jobs.run(object(), lambda: wording.as_csv(columns()))
+
+    icon = ":material/download:"
+    st.download_button(label, content, file_name, "text/csv", on_click="ignore", icon=icon)
+
+
+def _packed_scene(view: View) -> str:
+    return view.scene().pack()

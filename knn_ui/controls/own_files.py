@@ -1,66 +1,83 @@
-"""A visitor's uploads: taken from Streamlit, kept compressed, and read as a job."""
+"""Uploads. A file goes to its visitor as soon as it arrives, and the page checks it afterwards.
 
-import zlib
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
-from typing import Any, NamedTuple
+So a reload at any moment loses nothing, and a file that is refused changes nothing.
+"""
+
+from collections.abc import Callable, Sequence
+from compression import zstd
+from dataclasses import dataclass, field
+from functools import partial
+from typing import Any
 
 import streamlit as st
 
+from knn_core import budget
 from knn_core.data.own import limits
 from knn_core.data.own.upload import kind_of
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError
-from knn_ui.runtime import costs, jobs, uploads
-from knn_ui.runtime.memory import MB
-from knn_ui.runtime.scheduler import Cost
-from knn_ui.runtime.uploads import UploadedFile
-
-PACKING_SPEED = 100 * MB  # a second
+from knn_ui import frame
+from knn_ui.runtime import insides, link, visitors
+from knn_ui.views import wording
 
 
-class File(NamedTuple):
+@dataclass(frozen=True)
+class File:
+    is_private = True
+
     name: str
     id: str
-    kind: str  # "table", "arrays" or "images"
-    cost: Cost  # of reading it
-    packed: bytes
+    size: int
+    packed: bytes = field(compare=False)  # a table takes a quarter of the memory like this
 
     def content(self) -> bytes:
-        return zlib.decompress(self.packed)
+        if self.packed.startswith(ZIP):  # it was compressed already
+            return self.packed
+        with budget.reserve(2 * self.size):
+            return zstd.decompress(self.packed)
+
+    def kind(self) -> str:
+        """Whether it holds a "table", "arrays" or "images"."""
+        return kind_of(self.packed) if self.packed.startswith(ZIP) else "table"
 
 
-def uploader(label: str, name: str, endings: Sequence[str], **more: Any) -> Any:
-    """Each use of `taking` gives it a new key, which empties it."""
-    key = f"{name} {st.session_state.get('uploads taken', 0)}"
-    return st.file_uploader(label, endings, key=key, max_upload_size=limits.MEGABYTES, **more)
+def box(label: str, name: str, endings: Sequence[str] | None, **more: Any) -> None:
+    """An upload box that is always empty again. `check` gets what is sent under this name."""
+    more.setdefault("max_upload_size", limits.MEGABYTES)
+    st.file_uploader(label, endings, **_tied(name, "box"), **more)
 
 
-@contextmanager
-def taking(sent: Sequence[UploadedFile], refusal: str) -> Iterator[None]:
-    """Afterwards the page starts again, with any error under the key `refusal`.
+def camera(name: str) -> None:
+    st.camera_input("Camera", **_tied(name, "camera"), label_visibility="collapsed")
 
-    If a click ends the run first, the files stay in their uploader for the next one.
-    """
+
+def check(name: str, accept: Callable[[tuple[File, ...]], None]) -> None:
+    """Hand any new files to `accept`, which keeps them or raises an `InputError`."""
+    visitor = visitors.current()
+    if files := visitor.get(f"sent as {name}"):
+        try:
+            accept(files)
+        except InputError as error:
+            frame.problem(error)
+        visitor.forget(f"sent as {name}")
+
+
+def _tied(name: str, widget: str) -> dict[str, Any]:
+    """A widget is emptied by getting a new key."""
+    key = f"{name} {widget} {st.session_state.get('uploads taken', 0)}"
+    return {"key": key, "on_change": partial(_take, name, key)}
+
+
+def _take(name: str, key: str) -> None:
+    visitor, sent = visitors.current(), st.session_state.get(key) or []
+    files = []
+    for upload in sent if isinstance(sent, list) else [sent]:
+        content = upload.getvalue()
+        packed = content if content.startswith(ZIP) else zstd.compress(content, level=1)
+        files.append(File(upload.name, upload.file_id, len(content), packed))
+        insides.drop_upload(upload.file_id)
     try:
-        yield
+        visitor.keep(f"sent as {name}", tuple(files))
     except InputError as error:
-        st.session_state[refusal] = str(error)
-    for upload in sent:
-        uploads.release(upload)
+        link.notice(wording.markdown(str(error)))
     st.session_state["uploads taken"] = st.session_state.get("uploads taken", 0) + 1
-    st.rerun()
-
-
-def take(sent: Sequence[UploadedFile]) -> tuple[File, ...]:
-    size, key = sum(upload.size for upload in sent), tuple(upload.file_id for upload in sent)
-    return jobs.run(key, lambda: tuple(map(_packed, sent)), Cost(size / PACKING_SPEED, size))
-
-
-def _packed(upload: UploadedFile) -> File:
-    content = upload.getvalue()
-    size, level = len(content), 1 if len(content) > MB else 0
-    if content.startswith(ZIP):  # compressed already, and what counts is its size when unpacked
-        size, level = sum(member.file_size for member in limits.open_zip(content).infolist()), 0
-    compressed = zlib.compress(content, level)
-    return File(upload.name, upload.file_id, kind_of(content), costs.reading(size), compressed)

@@ -14,8 +14,9 @@ from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
 from knn_core.errors import InputError
 from knn_core.memo import Memo
+from knn_ui import keys
 from knn_ui.controls.own_files import File
-from knn_ui.views import understood
+from knn_ui.views import displays
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 40
 
@@ -49,11 +50,9 @@ class Built(NamedTuple):
 
 
 def read(file: File, options: ReadOptions, memo: Memo) -> TableFile | Examples:
-    return memo.get(read_key(file, options), lambda: read_upload(file.content(), options=options))
-
-
-def read_key(file: File, options: ReadOptions) -> tuple[object, ...]:
-    return "upload", file.id, options
+    """The slow part, which another target or other roles do not repeat."""
+    key = "upload", file.id, options
+    return memo.get(key, lambda: read_upload(file.content(), options=options))
 
 
 def outline(file: File, choices: Choices, memo: Memo) -> Outline:
@@ -84,7 +83,7 @@ def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
     train, test = files["train"], files.get("test")
     content = read(train, choices.options, memo)
     if isinstance(content, TableFile):
-        if test and test.kind != "table":
+        if test and test.kind() != "table":
             raise InputError("The training file is a table, so the test file must be one too.")
         plan = outline(train, choices, memo)
         tested = test.content() if test else None
@@ -93,14 +92,17 @@ def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
         if test:
             content = read_upload(test.content(), content)
         assert isinstance(content, Examples)
-        regression = False if train.kind == "images" else choices.regression
+        regression = False if train.kind() == "images" else choices.regression
         data = as_dataset(content, train.name, regression, seed=0)
     if test:
         data.reading["test"] = test.name
     # If it is dropped for lack of room and built again, what was derived from it still holds.
-    object.__setattr__(data, "identity", build_key(files, choices))
-    return Built(data, understood.summary(data))
+    object.__setattr__(data, "identity", keys.key_of((files, choices)))
+    return Built(data, _summary(data))
 
 
-def build_key(files: Mapping[str, File], choices: Choices) -> tuple[object, ...]:
-    return "own data", tuple(file.id for file in files.values()), choices
+def _summary(data: Dataset) -> str:
+    """What was understood of the files."""
+    sizes = f"{len(data.X_train):,} training and {len(data.X_test):,} test rows"
+    task = "regression" if data.is_regression else f"{len(data.class_names)} classes"
+    return " · ".join([sizes, task, *displays.of(data).summary()]) + "."

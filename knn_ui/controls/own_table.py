@@ -8,10 +8,10 @@ import streamlit as st
 
 from knn_core.data.own.options import DECIMALS, SEPARATORS
 from knn_core.data.own.roles import ROLES
-from knn_ui.controls import sidebar
+from knn_ui.controls import dependents
 from knn_ui.controls.own_reading import Choices, Outline
 from knn_ui.runtime import link, visitors
-from knn_ui.views import text
+from knn_ui.views import wording
 
 CHOICES = "own choices"
 TASKS = {False: "Classes", True: "Amount"}
@@ -68,11 +68,11 @@ def ask_if_in_doubt(outline: Outline) -> None:
         answers = {TASKS[answer]: {"regression": answer} for answer in order}
     else:
         return
-    st.subheader(text.markdown(question), anchor=False)
+    st.subheader(wording.markdown(question), anchor=False)
     with st.container(horizontal=True, vertical_alignment="center"):
         for place, (label, changes) in enumerate(answers.items()):
             kind: Any = "secondary" if place else "primary"
-            st.button(text.markdown(label), type=kind, on_click=_change, kwargs=changes)
+            st.button(wording.markdown(label), type=kind, on_click=_change, kwargs=changes)
         st.caption("The likeliest comes first.", width="content")
     st.dataframe(outline.preview)
     st.stop()
@@ -165,7 +165,7 @@ def _option_setter(name: str) -> Callable[[Any], None]:
 
 def _set_target(name: str | None) -> None:
     _change(target=name, regression=None)
-    link.change(**sidebar.ROW_SETTINGS, threshold=None)
+    link.change(**dependents.OF_ROWS, threshold=None)
 
 
 def _change(**changes: Any) -> None:

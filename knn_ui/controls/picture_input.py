@@ -6,8 +6,8 @@ The pad shows whichever it is, so the answer always belongs to what is on the sc
 import base64
 import io
 from contextlib import suppress
-from functools import cache
-from typing import NamedTuple
+from functools import cache, partial
+from typing import Any
 
 import numpy as np
 import streamlit as st
@@ -17,52 +17,45 @@ from knn_core.data import pictures
 from knn_core.data.dataset import Dataset
 from knn_core.digit.examples import example
 from knn_core.errors import InputError
+from knn_core.experiment import Experiment
 from knn_core.kinds.images import open_query
-from knn_ui.controls import sidebar, widgets
-from knn_ui.runtime import browser, jobs, link, uploads, visitors
-from knn_ui.runtime.memory import MB
-from knn_ui.runtime.scheduler import Cost
-from knn_ui.views import markup, text
+from knn_ui.controls import added_digits, dependents, own_files, widgets
+from knn_ui.controls.own_files import File
+from knn_ui.runtime import browser, inbox, jobs, link, visitors
+from knn_ui.views import imaging, wording
+from knn_ui.views.digit import Picture
 
+PICTURE = "picture"
 EXAMPLES = (7, 0, 3, 6, 9, 2, 5, 8, 1, 4)
 PREVIEW_SIDE = 400
 LARGEST_DRAWING = 200_000  # characters; a pad full of ink has a quarter of that
-OPENING = Cost(0.3, 330 * MB)  # of the largest picture that is allowed
-PNG_ADDRESS = "data:image/png;base64,"
 
 
-class Picture(NamedTuple):
-    content: bytes = b""  # an image file; empty for an empty pad
-    origin: str = "Draw one digit"
-    preview: str = ""  # for the pad to show, unless it was drawn there
-    is_example: bool = False
-    problem: InputError | None = None
-
-
-def ask(data: Dataset) -> tuple[Picture, bool]:
+def ask(run: Experiment) -> tuple[Picture, bool]:
     """Draw the pad and its tools. Gives the picture, and whether to prepare it."""
-    state = st.session_state
-    _take_file(data)
-    picture, turn = _latest(data), state.get("files given", 0)
-    if state.get("camera"):
+    data = run.source
+    for name, value in inbox.take("drawing", "example", "event"):
+        if name == "drawing":
+            visitors.current().keep(PICTURE, _drawing(value))
+        elif name == "example":
+            _next_example()
+        else:
+            added_digits.teach(value, run, _latest(data).content, link.flag("prepare", True))
+    own_files.check(PICTURE, partial(_accept, data))
+
+    picture = _latest(data)
+    if st.session_state.get("camera"):
         with st.container(key="pad_camera"):
-            st.camera_input("Camera", key=f"photo {turn}", label_visibility="collapsed")
+            own_files.camera(PICTURE)
     else:
-        shown = {
-            "picture": picture.preview,
-            "drawable": bool(data.digit_style),
-            "turn": state.get("pad turn", 0),  # none yet in a new session, as after a restart
-            "drawn": "drawing" in state,
-        }
-        browser.mount("pad", "pad", shown, png=_drawn, example=_next_example)
-    with st.container(key="pad_tools"):
-        st.caption(text.markdown(picture.origin))
-        st.file_uploader(
-            "Upload a picture",
-            key=f"picture {turn}",
-            max_upload_size=pictures.MOST_MEGABYTES,
-            label_visibility="collapsed",
+        shown = {"picture": picture.preview, "strokes": picture.strokes}
+        browser.mount(
+            "pad", "pad", shown | {"drawable": bool(data.digit_style), "heard": inbox.heard()}
         )
+    with st.container(key="pad_tools"):
+        st.caption(wording.markdown(picture.origin))
+        most = {"max_upload_size": pictures.MOST_MEGABYTES}
+        own_files.box("Upload a picture", PICTURE, None, label_visibility="collapsed", **most)
         st.toggle("Camera", key="camera", on_change=_clear)
         if not data.digit_style:
             way_to_digits()
@@ -72,100 +65,77 @@ def ask(data: Dataset) -> tuple[Picture, bool]:
 
 def way_to_digits() -> None:
     def go() -> None:
-        link.change(**sidebar.DATASET_SETTINGS, dataset="Handwriting")
+        link.change(**dependents.OF_DATASET, dataset="Handwriting")
         _clear()
 
     st.button("Draw a digit instead", icon=":material/draw:", on_click=go)
 
 
 def _latest(data: Dataset) -> Picture:
-    state = st.session_state
-    if "drawing" in state and (data.digit_style or not state["drawing"]):
-        if state["drawing"]:
-            return Picture(state["drawing"], "Your drawing")
-        return Picture() if data.digit_style else Picture(origin="Give a picture")
-    if given := visitors.current().get("picture"):
+    given: Picture | None = visitors.current().get(PICTURE)
+    if given == Picture() and not data.digit_style:
+        return Picture(origin="Give a picture")
+    if given and (data.digit_style or given.strokes == Picture().strokes):
         return given
     number = _example_number()
     if data.digit_style:
-        return _digit_example(EXAMPLES[number % len(EXAMPLES)])
-    number %= len(data.X_test)
-    if data.records and data.records.pictures:
-        content = data.records.pictures[data.origin(number, test=True)]
-    else:
-        pixels = data.X_test[number].reshape(data.image_shape or ()) * (255 / data.pixel_max)
-        content = markup.png_bytes(np.rint(pixels).astype(np.uint8))
-    return Picture(content, "A test image", _preview(content), is_example=True)
+        return _digit_example(number % len(EXAMPLES))
+    row = data.observation(number % len(data.X_test), test=True)
+    pixels = row.values.reshape(data.image_shape or ()) * (255 / data.pixel_max)
+    content = row.picture or imaging.png_bytes(np.rint(pixels).astype(np.uint8))
+    return Picture(content, number, origin="A test image", preview=_preview(content))
 
 
 def _example_number() -> int:
     return link.number("example", 0, 10**6, 0)
 
 
+def _next_example() -> None:
+    if not visitors.current().get(PICTURE):
+        link.settle(example=_example_number() + 1)
+    visitors.current().forget(PICTURE)
+
+
 @cache
-def _digit_example(digit: int) -> Picture:
-    return Picture(example(digit), "An example", _preview(example(digit)), is_example=True)
+def _digit_example(number: int) -> Picture:
+    content = example(EXAMPLES[number])
+    return Picture(content, number, origin="An example", preview=_preview(content))
 
 
 def _preview(content: bytes) -> str:
     image, file = Image.open(io.BytesIO(content)).convert("RGB"), io.BytesIO()
-    if max(image.size) <= markup.LARGEST_CRISP:
+    if max(image.size) <= imaging.LARGEST_CRISP:
         image = ImageOps.scale(image, PREVIEW_SIDE // max(image.size), Image.Resampling.NEAREST)
     image.thumbnail((PREVIEW_SIDE, PREVIEW_SIDE))
     image.save(file, "JPEG", quality=85, subsampling=0)
-    return markup.data_address(file.getvalue(), "image/jpeg")
+    return imaging.data_address(file.getvalue(), "image/jpeg")
 
 
-def _take_file(data: Dataset) -> None:
+def _accept(data: Dataset, files: tuple[File, ...]) -> None:
     """Keep a small copy of a new file or photo, and let go of the file itself."""
-    state = st.session_state
-    turn = state.get("files given", 0)
-    if not (upload := state.get(f"picture {turn}") or state.get(f"photo {turn}")):
-        return
-    origin = upload.name if state.get(f"picture {turn}") else "Your photo"
-    content = upload.getvalue()
+    [file] = files
+    origin = "Your photo" if st.session_state.get("camera") else file.name
 
     def shrink() -> Picture:
-        small = markup.png_bytes(np.asarray(open_query(content, data)))
-        return Picture(small, origin, _preview(small))
+        small = imaging.png_bytes(np.asarray(open_query(file.content(), data)))
+        return Picture(small, origin=origin, preview=_preview(small))
 
     try:
-        cost = Cost(OPENING.seconds, min(OPENING.bytes, 20 * MB + 30 * len(content)))
-        picture = jobs.run(("picture", upload.file_id), shrink, cost)
+        picture = jobs.run(file.id, shrink, "Reading")
     except InputError as error:
-        problem = InputError(str(error))  # a new one, since the traceback holds the file
-        picture = Picture(origin=origin, problem=problem)
-    uploads.release(upload)
-    state["files given"], state["camera"] = turn + 1, False
-    _start_afresh()
-    visitors.current().keep("picture", picture)
+        picture = Picture(problem=str(error), origin=origin)
+    visitors.current().keep(PICTURE, picture)
+    st.session_state["camera"] = False
 
 
-def _drawn(address: object) -> None:
-    """The pad sends a PNG file, or "empty"."""
-    visitors.current().forget("picture")
-    st.session_state["drawing"] = b""
-    if isinstance(address, str) and address.startswith(PNG_ADDRESS):
-        with suppress(ValueError):
-            st.session_state["drawing"] = base64.b64decode(
-                address[len(PNG_ADDRESS) : LARGEST_DRAWING]
-            )
-
-
-def _next_example(_: object) -> None:
-    state = st.session_state
-    if "drawing" not in state and not visitors.current().get("picture"):
-        link.change(example=_example_number() + 1)
-    _start_afresh()
+def _drawing(sent: dict[str, Any]) -> Picture:
+    """The pad sends a PNG file in a data address, and the strokes that it was made from."""
+    with suppress(ValueError):
+        if content := base64.b64decode(sent["png"][:LARGEST_DRAWING].partition(",")[2]):
+            strokes = sent["strokes"] if len(sent["strokes"]) < LARGEST_DRAWING else "[]"
+            return Picture(content, origin="Your drawing", strokes=strokes)
+    return Picture()
 
 
 def _clear() -> None:
-    _start_afresh()
-    st.session_state["drawing"] = b""
-
-
-def _start_afresh() -> None:
-    """Drop the picture. A new turn tells the pad to drop its strokes."""
-    st.session_state.pop("drawing", None)
-    st.session_state["pad turn"] = st.session_state.get("pad turn", 0) + 1
-    visitors.current().forget("picture")
+    visitors.current().keep(PICTURE, Picture())

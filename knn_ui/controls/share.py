@@ -10,7 +10,9 @@ import psutil
 import segno
 import streamlit as st
 
-from knn_ui.runtime import link
+from knn_ui import keys
+from knn_ui.views.template import render
+from knn_ui.views.view import View
 
 LOOPBACK = ("localhost", "127.0.0.1", "::1")
 SHOW_DEFAULT_ROUTE = {
@@ -18,6 +20,10 @@ SHOW_DEFAULT_ROUTE = {
     "darwin": ["/sbin/route", "-n", "get", "default"],
     "win32": ["route", "print", "-4", "0.0.0.0"],
 }
+PRIVATE = (
+    "What you have uploaded or drawn is private, and is not in the link. "
+    "To share data, put it in the course folder."
+)
 CLOSED = (
     "Only this computer can open this link. To let the room in, start the dashboard with "
     "`knn-dashboard --server.address 0.0.0.0`."
@@ -25,11 +31,11 @@ CLOSED = (
 
 
 @st.dialog("Share this view", width="medium")
-def dialog() -> None:
-    page = urlsplit(st.context.url or "")._replace(query=link.query())
+def dialog(view: View, k: int) -> None:
+    page = urlsplit(st.context.url or "")._replace(query=view.link(k))
     address, *others = reachable(page.geturl(), st.get_option("server.address")) or [""]
     if code := qr_code(address):
-        st.html(f'<img class="qr" src="{code}" alt="A QR code of the link">')
+        st.html(render(t'<img class="qr" src="{code}" alt="A QR code of the link">'))
     elif address:
         st.caption("This link is too long for a QR code. Copy it instead.")
     st.code(address or page.geturl(), None, wrap_lines=True)
@@ -38,8 +44,8 @@ def dialog() -> None:
     if others:
         hosts = ", ".join(f"`{urlsplit(other).netloc}`" for other in others)
         st.caption(f"On its other networks, this computer is {hosts}.")
-    if {link.text("dataset").casefold(), link.text("table").casefold()} & {"own", "your own data"}:
-        st.caption("Your upload is private. To share data, put it in the course folder.")
+    if keys.is_private(view):
+        st.caption(PRIVATE)
 
 
 def qr_code(address: str) -> str | None:

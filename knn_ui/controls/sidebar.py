@@ -10,16 +10,11 @@ from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
 from knn_core.features.extractors import EXTRACTORS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
-from knn_ui.controls import datasets, pretrained, widgets
-from knn_ui.runtime import link
+from knn_ui.controls import datasets, dependents, pretrained, widgets
+from knn_ui.runtime import link, visitors
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
 MOST_COMPONENTS = 200
-ROW_SETTINGS = dict.fromkeys(["cell", "item", "point", "row"])  # they number the rows in use
-DATASET_SETTINGS = ROW_SETTINGS | dict.fromkeys(
-    ["train", "test", "features", "components", "across", "up", "threshold", "model"]
-)
-"""What goes back to its default with another dataset."""
 
 
 def experiment(
@@ -30,8 +25,11 @@ def experiment(
     A page that `measures` no distance gets no controls for that.
     """
     with st.sidebar:
-        name = widgets.menu("Dataset", "dataset", datasets.titles(), dataset, also=DATASET_SETTINGS)
-    source, memo = datasets.load(name)
+        name = widgets.menu(
+            "Dataset", "dataset", datasets.titles(), dataset, also=dependents.OF_DATASET
+        )
+    source = datasets.load(name)
+    memo = visitors.cache_for(source.is_private)
     named = catalog.DATASETS.get(name)
     with st.sidebar:
         # A default dataset may be this page's alone, so a choice made for it pins it in the link.
@@ -48,6 +46,11 @@ def experiment(
     return run
 
 
+def without_controls(dataset: str) -> Experiment:
+    """A named dataset with its usual settings, for a page that the chosen one does not suit."""
+    return Experiment(datasets.load(dataset), memo=visitors.cache_for(is_private=False))
+
+
 def _rows(source: Dataset, usual: tuple[int, int] | None, pin: dict[str, str]) -> Rows:
     all_train, all_test = len(source.X_train), len(source.X_test)
     usual_train, usual_test = usual or (all_train, all_test)
@@ -60,8 +63,12 @@ def _rows(source: Dataset, usual: tuple[int, int] | None, pin: dict[str, str]) -
             on_click=lambda: link.change(**pin, train=all_train, test=all_test),
         )
     ways = {False: "First", True: "Random"}
-    random = widgets.buttons("Rows", "rows", ways, also=ROW_SETTINGS, label_visibility="collapsed")
-    seed = widgets.number("Seed", "seed", 0, 999_999, 0, also=ROW_SETTINGS) if random else None
+    random = widgets.buttons(
+        "Rows", "rows", ways, also=dependents.OF_ROWS, label_visibility="collapsed"
+    )
+    seed = (
+        widgets.number("Seed", "seed", 0, 999_999, 0, also=dependents.OF_ROWS) if random else None
+    )
     return Rows(n_train, n_test, seed)
 
 

@@ -1,67 +1,69 @@
 """Start, watch and stop a race. Visitors who ask for the same one while it runs share it."""
 
 from collections.abc import Hashable
+from dataclasses import replace
 
 import streamlit as st
 
+from knn_core import budget
+from knn_core.experiment import Experiment
 from knn_core.progress import report
 from knn_core.teaching import race
 from knn_core.teaching.race import Finish, Lap
 from knn_core.teaching.race_process import race_apart
-from knn_ui.runtime import costs, jobs
-from knn_ui.runtime.scheduler import Cost, Job
+from knn_ui.runtime import jobs
+from knn_ui.runtime.scheduler import Job
 from knn_ui.views import lanes, results
-from knn_ui.views.lanes import Course
-
-LEAST_SECONDS = 5  # so that even a short race queues with the long jobs, and never before a search
+from knn_ui.views.lanes import Lanes
+from knn_ui.views.template import render
 
 _laps: dict[Hashable, dict[str, Lap]] = {}  # of each running race, every lane's latest
 
 
-def follow(course: Course, start: bool, stop: bool) -> Finish | None:
-    """The result of this visitor's race on this course. While it runs, the page waits here."""
-    state, key = st.session_state, ("race", course)
+def follow(run: Experiment, is_quick: bool, start: bool, stop: bool) -> Lanes:
+    """The lanes, with the result of this visitor's race. While it runs, the page waits here."""
+    view = Lanes(run, jobs.compute(lanes.width_of, run), is_quick)
+    state, key = st.session_state, ("race", run.key, view.sizes)
     running = state.pop("race running", None)
     if start or (running == key and not stop and jobs.is_running(key)):
         state["race running"], state["race result"] = key, None
-        state["race result"] = key, _watch(course, key)
+        state["race result"] = key, _watch(view, key)
         state["race running"] = None
     elif running:
         st.info("The race was stopped.", icon=":material/stop:")
     ran, finish = state.get("race result") or (None, None)
-    return finish if ran == key else None
+    return replace(view, finish=finish) if ran == key else view
 
 
-def _watch(course: Course, key: Hashable) -> Finish:
-    run, n_train, n_test, width = course
-    largest_k, slot, shown = results.largest_k(run.sizes.n_train), st.empty(), None
+def _watch(view: Lanes, key: Hashable) -> Finish:
+    largest_k, slot, shown = results.largest_k(view.run), st.empty(), None
+
+    def on_lap(lap: Lap | None) -> None:
+        if lap:
+            _laps[key] = _laps.get(key, {}) | {lap.lane: lap}
+        report("Racing", 0)
 
     def work() -> Finish:
-        def on_lap(lap: Lap | None) -> None:
-            if lap:
-                _laps[key] = _laps.get(key, {}) | {lap.lane: lap}
-            report("Racing", 0)
-
+        contest = race.enter(view.run, *view.sizes, largest_k)
         try:
-            return race_apart(race.enter(run, n_train, n_test, largest_k), on_lap)
+            with budget.reserve(race.peak_bytes(*view.sizes, view.width, largest_k)):
+                return race_apart(contest, on_lap)
         finally:
             _laps.pop(key, None)
 
     def show(job: Job | None) -> None:
         nonlocal shown
-        words = jobs.status("", job) if job and job.started is None else "Racing…"
-        if job and job.started and len(job.waiters) > 1:
-            words += f" {len(job.waiters)} visitors are watching this race."
         laps = _laps.get(key, {})
+        words = jobs.status(job, "Racing") if job and not laps else "Racing…"
+        if job and laps and len(job.waiters) > 1:
+            words += f" {len(job.waiters)} visitors are watching this race."
         if (words, laps) != shown:
             shown = words, laps
-            slot.html(lanes.under_way(course, words, laps))
+            slot.html(render(view.under_way(words, laps)))
 
-    seconds = max(LEAST_SECONDS, race.expected_seconds(n_train, n_test, width))
-    cost = Cost(seconds, race.peak_bytes(n_train, n_test, width, largest_k)) + costs.features(run)
     show(None)
     try:
-        finish = jobs.run(key, work, cost, show)
+        finish = jobs.run(key, work, watch=show)
     except Exception:  # not Streamlit's own ways of ending a run, after which the race may go on
         st.session_state["race running"] = None
         slot.empty()

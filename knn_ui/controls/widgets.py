@@ -1,18 +1,14 @@
 """Streamlit's widgets, tied to the link: each shows the link's value, and asks to change it."""
 
-from collections.abc import Callable, Collection, Mapping
-from typing import Any, TypeVar
+from collections.abc import Collection, Mapping
+from typing import Any
 
 import streamlit as st
 
 from knn_core.knn.distances import METRICS
-from knn_ui.runtime import browser, jobs, link
-from knn_ui.runtime.link import Number
-from knn_ui.runtime.scheduler import Cost
-from knn_ui.views import text
+from knn_ui.runtime import link
+from knn_ui.views import wording
 
-Option = TypeVar("Option")
-WEIGHT_TITLES = {"uniform": "Uniform", "distance": "1/d"}
 METRIC_TITLES = {name: metric.title for name, metric in METRICS.items()}
 
 
@@ -46,7 +42,7 @@ def steps[Option](
     return value
 
 
-def slider(
+def slider[Number: (int, float)](
     label: str, name: str, low: Number, high: Number, default: Number, **more: Any
 ) -> Number:
     value = link.number(name, low, high, default)
@@ -54,7 +50,7 @@ def slider(
     return value
 
 
-def number(
+def number[Number: (int, float)](
     label: str, name: str, low: Number, high: Number, default: Number, **more: Any
 ) -> Number:
     """The box itself has no bounds: it would hold on to a refused number. The link clamps it."""
@@ -74,18 +70,7 @@ def metric() -> str:
 
 
 def weights() -> str:
-    return buttons("Vote weights", "weights", WEIGHT_TITLES)
-
-
-def download(
-    label: str, file_name: str, columns: Callable[[], Mapping[str, Any]], cost: Cost
-) -> None:
-    """A CSV file, made on a click. Streamlit's own button would hold on to the data until then."""
-    if st.button(label, f"download {label}", icon=":material/download:"):
-        watch = jobs.bar("Making the file", slot := st.empty())
-        content = jobs.run(object(), lambda: text.as_csv(columns()), cost, watch)
-        with slot:
-            browser.save(content, file_name, "text/csv")
+    return buttons("Vote weights", "weights", wording.WEIGHT_TITLES)
 
 
 def _tie(

@@ -1,1 +1,4 @@
-"""Jobs, memory, visitors and the link. Only this folder knows how Streamlit works inside."""
+"""The server's machinery: the link, jobs, memory and visitors.
+
+`insides.py` lists all that it needs of Streamlit beyond the documented interface.
+"""

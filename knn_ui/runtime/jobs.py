@@ -1,127 +1,129 @@
-"""How a page gets work done: ask the store, or else wait for the scheduler."""
+"""How a page gets work done: it looks in the store, or else waits for the scheduler."""
 
-import time
-from collections.abc import Callable, Hashable
+from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import wait
-from typing import Any, TypeVar
+from contextlib import contextmanager
+from contextvars import ContextVar
+from functools import partial
+from typing import Any
 
-import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
-from knn_core.memo import Memo
-from knn_ui.runtime import memory, turns, visitors
-from knn_ui.runtime.scheduler import Abandoned, Cost, Job, Scheduler
-from knn_ui.runtime.store import EVERYONE, STORE, holding
+from knn_ui import keys
+from knn_ui.runtime import insides, memory, turns, visitors
+from knn_ui.runtime.reservations import Reservations
+from knn_ui.runtime.scheduler import Abandoned, Job, Scheduler
+from knn_ui.runtime.store import STORE, holding
 
-Result = TypeVar("Result")
-Watch = Callable[[Job], None]
-LIGHT = Cost()
-BRIEF_SECONDS = 0.05  # a page keeps its turn for such a job, which would only compete with the next
+type Watch = Callable[[Job], None]
+BRIEF_SECONDS = 0.03  # a page keeps its turn so long, or its job would compete with the next page
 POLL_SECONDS = 0.3
 QUEUE_POLL_SECONDS = 1  # far back in the queue: hundreds who wait must not take the server's time
 LONG_SECONDS = 5  # from here on, the time left is worth saying
 
+bar_slot: ContextVar[DeltaGenerator | None] = ContextVar("the place of the bar", default=None)
 
-def make_room(size: float, urgent: bool) -> bool:
+
+def _make_room(nbytes: float, urgent: bool) -> None:
     """Results go first, since they can be computed again. Uploads go only as a last resort."""
-    short = size - memory.free()
-    if short <= 0:
-        return True
-    if size > memory.BUDGET or (short > STORE.size and not urgent):
-        return False
-    if STORE.drop(lambda _, entry: entry.is_large, STORE.size - int(2 * short)) or urgent:
+    if nbytes > STORE.size and not urgent:
+        return
+    goal = memory.used() - nbytes
+    if STORE.drop(lambda _, entry: entry.is_large, STORE.size - int(2 * nbytes)) or urgent:
         memory.give_back()
-    while urgent and 0 < size - memory.free() < _held_offline() and visitors.drop_longest_away():
+    while urgent and 0 < memory.used() - goal < visitors.held_offline():
+        visitors.drop_longest_away()
         memory.give_back()
-    return size <= memory.free()
 
 
-def _held_offline() -> int:
-    return sum(visitor.size for visitor in visitors.everyone() if visitor.seconds_away)
+RESERVATIONS = Reservations(_make_room)
+SCHEDULER = Scheduler(RESERVATIONS)
 
 
-SCHEDULER = Scheduler(make_room)
-
-
-def compute[Result](
-    key: Hashable,
-    work: Callable[[], Result],
-    cost: Cost = LIGHT,
-    memo: Memo = EVERYONE,
-    watch: Watch | None = None,
+def compute[*Arguments, Result](
+    function: Callable[[*Arguments], Result], *arguments: *Arguments, doing: str = ""
 ) -> Result:
-    """The result of `work`, which runs once for all who ask under that key in that memo."""
-    if entry := STORE.find((memo, key)):
+    """`function(*arguments)`, computed once for all who ask, and then kept.
+
+    Meanwhile a bar shows what it is `doing`. If an argument is private, so is the result.
+    """
+    cache = visitors.cache_for(keys.is_private(arguments))
+    key = function, keys.key_of(arguments)
+    if entry := STORE.find((cache, key)):
         return entry.value
-    return run((memo, key), lambda: memo.get(key, lambda: work()), cost, watch)
+    return run((cache, key), partial(cache.get, key, partial(function, *arguments)), doing)
 
 
 def run[Result](
     key: Hashable,
     work: Callable[[], Result],
-    cost: Cost = LIGHT,
+    doing: str = "",
     watch: Watch | None = None,
-    persistent: bool = False,
+    is_download: bool = False,
 ) -> Result:
-    """Like `compute`, but the result is not kept. `watch` is called while the page waits."""
+    """Like `compute`, but the result is not kept. `watch` takes the place of the bar."""
 
     def held() -> Result:
         with holding():
             return work()
 
-    while True:
-        job = SCHEDULER.submit(Job(key, held, cost, persistent))
-        try:
-            return _wait_for(job, watch)
-        except Abandoned:  # just before we joined it
-            continue
+    with _bar(doing) as show:
+        while True:
+            try:
+                return _wait_for(SCHEDULER.submit(Job(key, held, is_download)), watch or show)
+            except Abandoned:
+                continue
 
 
 def is_running(key: Hashable) -> bool:
     return SCHEDULER.find(key) is not None
 
 
-def bar(label: str, slot: DeltaGenerator) -> Watch:
-    """Shows a job's place in the queue, and then its progress, in an `st.empty`."""
-    shown = None
+def status(job: Job, doing: str = "") -> str:
+    """What the job is at, in words for the visitor."""
+    if job.place:
+        return f"The server is busy. You are number {job.place} in the queue."
+    if "memory" in job.waits:
+        return "The server is busy. This starts when it has the memory."
+    doing, spent = doing or job.doing, job.seconds - job.step_began
+    left = spent * (1 - job.done) / job.done if job.done > 0.02 else 0
+    if spent + left < LONG_SECONDS or not left:
+        return f"{doing}…"
+    return f"{doing}… about {f'{left / 60:.0f} min' if left > 100 else f'{left:.0f} s'} left"
+
+
+@contextmanager
+def _bar(doing: str) -> Iterator[Watch]:
+    slot, shown = bar_slot.get(), None
 
     def show(job: Job) -> None:
         nonlocal shown
-        if (state := (min(100, int(100 * job.done)), status(label, job))) != shown:
-            slot.progress(*(shown := state))
+        state = min(100, int(100 * job.done)), status(job, doing)
+        if slot is not None and state != shown:
+            slot.progress(*state)
+            shown = state
 
-    return show
-
-
-def status(label: str, job: Job) -> str:
-    if job.started is None:
-        return f"The server is busy. You are number {max(1, SCHEDULER.place(job))} in the queue."
-    spent = time.monotonic() - job.started
-    left = spent * (1 - job.done) / job.done if job.done > 0.02 else 0
-    if spent + left < LONG_SECONDS or not left:
-        return f"{label}…"
-    return f"{label}… about {f'{left / 60:.0f} min' if left > 100 else f'{left:.0f} s'} left"
+    try:
+        yield show
+    finally:
+        if slot is not None and shown:
+            slot.empty()
 
 
-def _wait_for(job: Job, watch: Watch | None) -> Any:
+def _wait_for(job: Job, watch: Watch) -> Any:
     job.waiters.add(waiter := object())
     try:
-        is_brief = job.started and job.cost.seconds < BRIEF_SECONDS
-        if not (is_brief and wait([job.future], BRIEF_SECONDS).done):
+        if job.seconds > BRIEF_SECONDS or job.place or not wait([job.future], BRIEF_SECONDS).done:
             with turns.giving_way():
                 _keep_watch(job, watch)
         return job.future.result()
     finally:
-        job.last_wanted = time.monotonic()
-        job.waiters.discard(waiter)
+        job.leave(waiter)
 
 
-def _keep_watch(job: Job, watch: Watch | None) -> None:
+def _keep_watch(job: Job, watch: Watch) -> None:
     pause = POLL_SECONDS
     while not wait([job.future], pause).done:
-        if get_script_run_ctx(suppress_warning=True):
-            st.session_state.get("visitor")  # here Streamlit ends a run that is not wanted
-        if watch:
-            watch(job)
-        pause = QUEUE_POLL_SECONDS if SCHEDULER.place(job) > 3 else POLL_SECONDS
+        insides.stop_if_unwanted()
+        watch(job)
+        pause = QUEUE_POLL_SECONDS if job.place > 3 else POLL_SECONDS

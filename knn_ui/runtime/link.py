@@ -2,40 +2,43 @@
 
 A page reads its settings from here, and a control only asks for a change. So the screen cannot
 differ from the address. A setting that nobody chose is left out, and takes its default.
+Only the browser writes the address, since only it knows which history entry is the current one.
 """
 
 import math
+import time
 from collections.abc import Mapping
 from contextlib import suppress
-from typing import TypeVar
+from contextvars import ContextVar
 from urllib.parse import parse_qsl, urlencode
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.knn.votes import USUAL_K
-from knn_ui.views.text import markdown
+from knn_ui.runtime import browser, inbox
+from knn_ui.views.wording import markdown
 
-Option = TypeVar("Option")
-Number = TypeVar("Number", int, float)
 FLAGS = {False: "false", True: "true"}
+
+hidden: ContextVar[DeltaGenerator | None] = ContextVar("a place for scripts", default=None)
 
 
 def begin(page: str) -> None:
-    """At the start of a run, decide whether the browser's address or our own view is the newer."""
+    """At the start of a run. The address is news only in a new session and on another page."""
     state, address = st.session_state, st.query_params.to_dict()
-    same_page = state.get("link page") == page
-    changed_here = state.pop("link changed", False) and same_page  # the address may lag behind
     # Our addresses always name k, so an empty one comes from the menu, which keeps the settings.
-    if address and not changed_here:
-        state["link view"] = address
-    state["link fresh"] = "link page" not in state
-    state["link page"] = page
+    if address and state.get("page shown") != page:
+        state["link"] = address
+    state["page shown"] = page
+    for _, message in inbox.take("link"):
+        follow(**message)
     _view().setdefault("k", str(USUAL_K))
-    _publish()
 
 
-def query() -> str:
-    return urlencode(_view())
+def address() -> dict[str, str]:
+    """What web/address.js needs in order to make the browser's address true."""
+    return {"page": st.session_state["page shown"], "link": urlencode(_view())}
 
 
 def has(name: str) -> bool:
@@ -71,31 +74,42 @@ def number[Number: (int, float)](name: str, low: Number, high: Number, default: 
     with suppress(ValueError):
         if not math.isnan(wanted := float(text(name))):
             value = type(default)(min(max(low, wanted), high))
-            settle(name, value)
+            settle(**{name: value})
             return value
     _refuse(name, default)
     return default
 
 
+def index(name: str, count: int) -> int | None:
+    """The number of one of so many, such as a row. None if the link names none of them."""
+    if not has(name):
+        return None
+    if text(name).isdecimal() and len(text(name)) < 12 and int(text(name)) < count:
+        return int(text(name))
+    settle(**{name: None})
+    return None
+
+
 def change(**settings: object) -> None:
     """For a callback: the visitor has chosen these. None goes back to the default."""
-    st.session_state["link changed"] = True
     for name, value in settings.items():
         _write(name, value)
 
 
 def follow(query: str, whole: bool = False) -> None:
-    """Like `change`, for settings written as `cell=12&item=`. `whole` drops all others."""
+    """Like `change`, for settings written as `cell=12&row=`. `whole` drops all others."""
     if whole:
         _view().clear()
     pairs = parse_qsl(query.removeprefix("?"), keep_blank_values=True)
     change(**{name: value or None for name, value in pairs if not name.startswith("embed")})
 
 
-def settle(name: str, value: object) -> None:
+def settle(**settings: object) -> None:
     """For a page: this is what it really shows. None goes back to the default."""
-    if _write(name, value):
-        _publish()
+    changed = [_write(name, value) for name, value in settings.items()]
+    if any(changed) and (place := hidden.get()) is not None:  # a callback has none, and needs none
+        with place:
+            browser.mount("address", None, address() | {"time": time.time()})
 
 
 def notice(message: str) -> None:
@@ -105,11 +119,11 @@ def notice(message: str) -> None:
 
 def _refuse(name: str, shown: object) -> None:
     notice(markdown(f"The link’s {name} “{text(name)[:40]}” does not apply. This is {shown}."))
-    settle(name, shown if name == "k" else None)
+    settle(**{name: shown if name == "k" else None})
 
 
 def _view() -> dict[str, str]:
-    return st.session_state.setdefault("link view", {})
+    return st.session_state.setdefault("link", {})
 
 
 def _write(name: str, value: object) -> bool:
@@ -120,9 +134,3 @@ def _write(name: str, value: object) -> bool:
     else:
         view[name] = FLAGS[value] if isinstance(value, bool) else str(value)
     return view.get(name) != before
-
-
-def _publish() -> None:
-    # Until web/page.js has loaded, each write would be a history entry of its own.
-    if not st.session_state["link fresh"] and st.query_params.to_dict() != _view():
-        st.query_params.from_dict(_view())

@@ -1,185 +1,221 @@
-"""The one scheduler. A job joins the lane that its estimated time fits, and starts when that lane
-has a free worker and its estimated memory is there.
+"""The one scheduler. It guesses nothing: a job starts as a click, and the time that it has really
+run moves it on to the slower lanes.
 
-Within a lane, first come is first served. A visitor waits for one job at a time, and a job that
-nobody waits for is dropped, so nobody can fill a lane.
+Each lane lets its first few jobs run, and the others pause at their next report of progress. A job
+that waits for memory or for another's result has no place in any lane, so it holds up nobody.
 """
 
 import math
 import threading
 import time
-from collections.abc import Callable, Hashable
-from concurrent.futures import Future, ThreadPoolExecutor
+from collections.abc import Callable, Hashable, Iterator
+from concurrent.futures import Future
+from contextlib import contextmanager
+from contextvars import ContextVar
 from dataclasses import dataclass, field
-from typing import Any
+from functools import partial
+from typing import Any, NamedTuple
 
+from knn_core import budget
 from knn_core.errors import InputError
 from knn_core.progress import watched_by
 from knn_ui.runtime.memory import BUDGET, MB
+from knn_ui.runtime.reservations import SMALL_BYTES, Reservations
 
+
+class Lane(NamedTuple):
+    longest: float  # seconds
+    places: int
+
+
+LANES = (Lane(0.15, 2), Lane(4, 1), Lane(math.inf, 2))  # clicks, searches, and long work
+TICK_SECONDS = 0.03
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
-STUCK_SECONDS = 8  # long enough for what others hold in passing to be let go
+SILENT_SECONDS = 2  # a job that reports nothing for so long may be waiting for a paused one's lock
+YIELD_SECONDS = 1  # when all jobs wait for memory, the newest starts afresh after this
+STUCK_SECONDS = 8  # and after this, with all results dropped, the memory is not going to come
 LARGEST_BYTES = BUDGET - 500 * MB  # the libraries and the headroom take the rest
-SMALL_BYTES = 30 * MB  # such a job fits in the budget's headroom, so it never waits for memory
 
-
-@dataclass(frozen=True)
-class Cost:
-    seconds: float = 0.02
-    bytes: float = 2 * MB  # at its peak, with its result
-
-    def __add__(self, other: Cost) -> Cost:
-        return Cost(self.seconds + other.seconds, self.bytes + other.bytes)
+_current: ContextVar[Job | None] = ContextVar("the job of this thread", default=None)
 
 
 class Abandoned(Exception):
-    """Raised inside a job that nobody waits for."""
+    """Ends a job that nobody waits for, or that must make way. Whoever wants it asks again."""
 
 
 @dataclass(eq=False)
 class Job:
     key: Hashable
     work: Callable[[], Any]
-    cost: Cost
-    persistent: bool = False  # it goes on without its visitor, as a download does
+    is_download: bool = False  # it needs no core, and goes on without its visitor
     future: Future[Any] = field(default_factory=Future)
-    done: float = 0.0
-    started: float | None = None
-    stuck_since: float | None = None  # for lack of memory, with no job running to free any
     waiters: set[object] = field(default_factory=set)
     last_wanted: float = field(default_factory=time.monotonic)
+    # What it has reported.
+    doing: str = "Working"
+    done: float = 0
+    step_began: float = 0  # as a value of `seconds`
+    last_report: float = 0
+    # What the scheduler has seen.
+    seconds: float = 0  # for which it has been allowed to run
+    may_run: threading.Event = field(default_factory=threading.Event)
+    has_begun: bool = False
+    place: int = 0  # in its lane's queue; 0 while it may run
+    waits: list[str] = field(default_factory=list)  # "memory" or "result", for each of its threads
+    reserved: list[float] = field(default_factory=list)
+
+    @property
+    def lane(self) -> Lane:
+        return next(lane for lane in LANES if self.seconds <= lane.longest)
+
+    def report(self, doing: str, done: float) -> None:
+        """Note the progress. Here the job pauses while it has no place, and ends if unwanted."""
+        if doing != self.doing or done < self.done / 2:
+            self.step_began = self.seconds
+        self.doing, self.done = doing, done
+        self.pause()
+
+    def pause(self) -> None:
+        while True:
+            self.last_report = time.monotonic()
+            if self.is_abandoned:
+                raise Abandoned
+            if self.may_run.wait(GRACE_SECONDS):
+                return
+
+    def leave(self, waiter: object) -> None:
+        self.last_wanted = time.monotonic()
+        self.waiters.discard(waiter)
 
     @property
     def is_abandoned(self) -> bool:
         unwanted = not self.waiters and time.monotonic() - self.last_wanted > GRACE_SECONDS
-        return unwanted and not self.persistent
-
-    def report(self, doing: str, done: float) -> None:
-        self.done = done
-        if self.is_abandoned:
-            raise Abandoned
+        return unwanted and not self.is_download
 
 
-@dataclass
-class Lane:
-    longest: float  # seconds
-    workers: int
-    waiting: list[Job] = field(default_factory=list)
-    running: list[Job] = field(default_factory=list)
+@contextmanager
+def waiting_for(what: str) -> Iterator[None]:
+    """Meanwhile this thread's job, if it has one, leaves its place to others."""
+    waits = job.waits if (job := _current.get()) else []
+    waits.append(what)
+    try:
+        yield
+    finally:
+        waits.remove(what)
 
 
 class Scheduler:
-    """`make_room(bytes, urgent)` frees memory if it can, and says whether that much is free.
-
-    It is urgent when no running job will free any.
-    """
-
-    def __init__(self, make_room: Callable[[float, bool], bool]) -> None:
-        # A click, a search, and what takes long enough to need a progress bar and its own workers.
-        self._lanes = [Lane(0.15, workers=2), Lane(4, workers=1), Lane(math.inf, workers=2)]
-        self._pool = ThreadPoolExecutor(sum(lane.workers for lane in self._lanes), "job")
-        self._jobs: dict[Hashable, Job] = {}
-        self._lock = threading.RLock()
-        self._make_room = make_room
+    def __init__(self, reservations: Reservations) -> None:
+        self._reservations = reservations
+        self._jobs: dict[Hashable, Job] = {}  # the oldest first
+        self._lock = threading.Condition()
+        self._last_dispatch = time.monotonic()
+        threading.Thread(target=self._keep_time, name="scheduler", daemon=True).start()
 
     def find(self, key: Hashable) -> Job | None:
         return self._jobs.get(key)
 
     def submit(self, job: Job) -> Job:
         """Queue the job or, if one with its key is on its way already, give that one."""
-        if job.cost.bytes > max(LARGEST_BYTES, SMALL_BYTES):
-            job.future.set_exception(_too_large(job.cost))
-            return job
         with self._lock:
-            if job.key not in self._jobs:
-                self._jobs[job.key] = job
-                self._lane_of(job).waiting.append(job)
-            job = self._jobs[job.key]
+            job = self._jobs.setdefault(job.key, job)
             job.last_wanted = time.monotonic()
-            self.dispatch()
+            self._dispatch()
+            self._lock.notify()
         return job
-
-    def place(self, job: Job) -> int:
-        """1 for the next to start, and 0 once it has."""
-        waiting = list(self._lane_of(job).waiting)
-        return waiting.index(job) + 1 if job in waiting else 0
-
-    @property
-    def reserved(self) -> float:
-        """The memory promised to running jobs."""
-        running = (job for lane in self._lanes for job in list(lane.running))
-        return sum(job.cost.bytes for job in running if job.cost.bytes > SMALL_BYTES)
-
-    def dispatch(self) -> None:
-        """Start whatever can start."""
-        with self._lock:
-            for lane in self._lanes:
-                for job in [job for job in lane.waiting if job.is_abandoned]:
-                    self._end(job, lane.waiting, error=Abandoned())
-                while len(lane.running) < lane.workers and (chosen := self._next_in(lane)):
-                    chosen.started = time.monotonic()
-                    lane.waiting.remove(chosen)
-                    lane.running.append(chosen)
-                    self._pool.submit(self._run, chosen, lane)
-
-    def _next_in(self, lane: Lane) -> Job | None:
-        if not lane.waiting:
-            return None
-        first = lane.waiting[0]
-        if self._fits(first):
-            return first
-        if self.reserved:  # a running job is about to free memory
-            first.stuck_since = None
-            return None
-        # The memory may be held by pages that wait behind it, so their jobs go first.
-        if other := next(filter(self._fits, lane.waiting[1:]), None):
-            return other
-        if self._make_room(first.cost.bytes, True):
-            return first
-        first.stuck_since = first.stuck_since or time.monotonic()
-        if time.monotonic() - first.stuck_since < STUCK_SECONDS:
-            return None
-        self._end(first, lane.waiting, error=_too_large(first.cost))
-        return self._next_in(lane)
-
-    def _fits(self, job: Job) -> bool:
-        size = job.cost.bytes
-        return size <= SMALL_BYTES or self._make_room(size + self.reserved, False)
 
     def stop(self) -> None:
         """For the server's end: every job stops at its next report."""
         for job in list(self._jobs.values()):
-            job.persistent, job.waiters, job.last_wanted = False, set(), -math.inf
+            job.is_download, job.waiters, job.last_wanted = False, set(), -math.inf
 
-    def _lane_of(self, job: Job) -> Lane:
-        return next(lane for lane in self._lanes if job.cost.seconds <= lane.longest)
+    # Time.
 
-    def _run(self, job: Job, lane: Lane) -> None:
+    def _keep_time(self) -> None:
+        while True:
+            time.sleep(TICK_SECONDS)
+            with self._lock:
+                self._lock.wait_for(lambda: self._jobs)
+                self._dispatch()
+
+    def _dispatch(self) -> None:
+        """Count the time that has passed, and give each lane's places to its oldest jobs."""
+        now, queued = time.monotonic(), dict.fromkeys(LANES, 0)
+        for job in list(self._jobs.values()):
+            if not job.has_begun and job.is_abandoned:
+                del self._jobs[job.key]
+                job.future.set_exception(Abandoned())
+                continue
+            if job.may_run.is_set() and not job.waits:
+                job.seconds += now - self._last_dispatch
+            is_silent = job.has_begun and now - job.last_report > SILENT_SECONDS
+            job.place = 0
+            if not (job.waits or job.is_download or is_silent):
+                queued[job.lane] += 1
+                job.place = max(0, queued[job.lane] - job.lane.places)
+            if job.place:
+                job.may_run.clear()
+            else:
+                self._let_run(job)
+        self._last_dispatch = now
+
+    def _let_run(self, job: Job) -> None:
+        job.may_run.set()
+        if not job.has_begun:
+            job.has_begun, job.last_report = True, time.monotonic()
+            threading.Thread(target=self._run, args=[job], name="job").start()
+
+    def _run(self, job: Job) -> None:
         try:
-            with watched_by(job.report):
-                result = job.work()
+            keeper = partial(self._reserve, job)
+            with _current.set(job), watched_by(job.report), budget.keeper.set(keeper):
+                outcome = partial(job.future.set_result, job.work())
         except Abandoned:
-            self._end(job, lane.running, error=Abandoned())  # a new one holds no arrays
+            outcome = partial(job.future.set_exception, Abandoned())  # a new one holds no arrays
         except Exception as error:
-            self._end(job, lane.running, error=error)
-        else:
-            self._end(job, lane.running, result)
-        self.dispatch()
-
-    def _end(
-        self, job: Job, among: list[Job], result: Any = None, error: Exception | None = None
-    ) -> None:
+            outcome = partial(job.future.set_exception, error)
         with self._lock:
-            among.remove(job)
             del self._jobs[job.key]
-        if error:
-            job.future.set_exception(error)
-        else:
-            job.future.set_result(result)
+            self._dispatch()
+        outcome()
+
+    # Memory.
+
+    @contextmanager
+    def _reserve(self, job: Job, nbytes: float) -> Iterator[None]:
+        if nbytes <= SMALL_BYTES:
+            yield
+            return
+        if sum(job.reserved) + nbytes > LARGEST_BYTES:
+            raise _too_large(sum(job.reserved) + nbytes)
+        if not self._reservations.claim(nbytes):
+            with waiting_for("memory"):
+                self._wait_for_memory(job, nbytes)
+        job.reserved.append(nbytes)
+        try:
+            yield
+        finally:
+            job.reserved.remove(nbytes)
+            self._reservations.release(nbytes)
+
+    def _wait_for_memory(self, job: Job, nbytes: float) -> None:
+        """Jobs that all wait may each hold what another needs. Then the newest lets go of its."""
+        stuck, is_urgent = 0.0, False
+        while not self._reservations.claim(nbytes, is_urgent):
+            job.pause()
+            time.sleep(10 * TICK_SECONDS)
+            jobs = list(self._jobs.values())
+            is_urgent = not any(other.reserved and not other.waits for other in jobs)
+            stuck = stuck + 10 * TICK_SECONDS if is_urgent else 0
+            short = [other for other in jobs if "memory" in other.waits]
+            if stuck > STUCK_SECONDS and job is short[0]:
+                raise _too_large(sum(job.reserved) + nbytes)
+            if stuck > YIELD_SECONDS and job is not short[0]:
+                raise Abandoned
 
 
-def _too_large(cost: Cost) -> InputError:
+def _too_large(nbytes: float) -> InputError:
     return InputError(
-        f"This needs about {cost.bytes / MB:,.0f} MB of memory, more than is left of the server’s "
+        f"This needs about {nbytes / MB:,.0f} MB of memory, more than is left of the server’s "
         f"{BUDGET // MB:,} MB. Use fewer rows, or start the server with a larger KNN_MEMORY_MB."
     )

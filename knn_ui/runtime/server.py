@@ -16,7 +16,7 @@ from starlette.middleware import Middleware
 from starlette.routing import BaseRoute
 
 from knn_core.search import warm_up
-from knn_ui.runtime import jobs, memory, static_files, uploads, visitors
+from knn_ui.runtime import insides, jobs, memory, static_files, uploads, visitors
 from knn_ui.runtime.store import STORE
 
 ROUTES: list[BaseRoute] = []
@@ -98,14 +98,12 @@ async def _keep_tidy() -> None:
         if dropped or memory.free() < resident - memory.HEADROOM / 2:
             await asyncio.to_thread(memory.give_back)
             resident = memory.free()
-        await asyncio.to_thread(jobs.SCHEDULER.dispatch)
 
 
 def _close_ended(sessions: set[str]) -> set[str]:
-    """Streamlit would keep them, with their files, until others leave. Gives the open ones."""
-    runtime = st.runtime.get_instance()
+    """Gives those that are still open."""
     recent = {v.session for v in visitors.everyone() if v.seconds_away <= visitors.RESULTS_SECONDS}
-    ended = {session for session in sessions - recent if not runtime.is_active_session(session)}
+    ended = {session for session in sessions - recent if not insides.is_connected(session)}
     for session in ended:
-        runtime.close_session(session)
+        insides.close(session)
     return sessions - ended

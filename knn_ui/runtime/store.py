@@ -7,11 +7,10 @@ from collections.abc import Callable, Hashable, Iterator
 from contextlib import contextmanager
 from contextvars import ContextVar
 from dataclasses import dataclass
-from typing import Any, TypeVar
+from typing import Any
 
-from knn_ui.runtime import memory
+from knn_ui.runtime import memory, scheduler
 
-Result = TypeVar("Result")
 CAPACITY = int(0.4 * memory.BUDGET)  # the rest is for the libraries, uploads and running jobs
 LARGE_BYTES = 2 * memory.MB  # dropping anything smaller gains too little to be worth redoing it
 
@@ -46,7 +45,7 @@ class Store:
                 self._entries[key], entry.last_used = entry, time.monotonic()
             return entry
 
-    def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def get[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         """The kept result. If another thread is computing it, wait; if none is, compute it."""
         in_use = _in_use.get({})
         while key not in in_use:
@@ -57,7 +56,8 @@ class Store:
             if entry:
                 in_use[key] = entry.value
             elif other:
-                other.wait()  # if it fails or is stopped, the next round takes over
+                with scheduler.waiting_for("result"):
+                    other.wait()  # if it fails or is stopped, the next round takes over
             else:
                 in_use[key] = self._compute(key, work)
         return in_use[key]
@@ -71,7 +71,7 @@ class Store:
                     self._count(self._entries.pop(key), -1)
             return len(self._entries) < before
 
-    def _compute(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def _compute[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         try:
             value = work()
             entry = Entry(value, memory.buffers(value), time.monotonic())
@@ -110,19 +110,16 @@ STORE = Store()
 
 
 @dataclass(frozen=True)
-class Shelf:
+class Cache:
     """One owner's part of the store. It is the `Memo` of the pages' experiments."""
 
     owner: str
 
-    def __contains__(self, key: Hashable) -> bool:
-        return (self, key) in STORE
-
-    def get(self, key: Hashable, work: Callable[[], Result]) -> Result:
+    def get[Result](self, key: Hashable, work: Callable[[], Result]) -> Result:
         return STORE.get((self, key), work)
 
     def clear(self) -> bool:
         return STORE.drop(lambda key, _: key[0] == self)
 
 
-EVERYONE = Shelf("everyone")
+SHARED = Cache("everyone")

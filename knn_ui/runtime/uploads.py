@@ -1,28 +1,24 @@
-"""Uploads stay off the disk, and come in only as fast as they are read."""
+"""Uploads stay off the disk, and a large one comes in only when there is memory for it."""
 
 import asyncio
-import math
 import sys
 import time
 
 from starlette.datastructures import Headers
 from starlette.formparsers import MultiPartParser
 from starlette.responses import PlainTextResponse
-from starlette.types import ASGIApp, Receive, Scope, Send
-from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
-from streamlit.runtime.scriptrunner import get_script_run_ctx
-from streamlit.runtime.uploaded_file_manager import UploadedFile
+from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from knn_ui.runtime import jobs, memory
-from knn_ui.runtime.scheduler import SMALL_BYTES
+from knn_core.data.own import limits
+from knn_ui.runtime.jobs import RESERVATIONS
+from knn_ui.runtime.memory import MB
+from knn_ui.runtime.reservations import SMALL_BYTES
 
-UNREAD_BYTES = 0.1 * memory.BUDGET  # in files that are arriving or that no page has taken yet
-LARGEST_SHARE = 0.8  # of that for one file, so that a large one never shuts out the small ones
-COPIES = 2  # that Streamlit holds of each
-UNREAD_SECONDS = 60  # after this, no page is going to take it
+COPIES = 2  # that Streamlit makes of a file while it takes it in
+LARGEST_BYTES = limits.MEGABYTES * MB
+STALL_SECONDS = 3  # an upload that sends nothing for so long leaves its memory to others
+RETRY_SECONDS = 0.3
 PATIENCE_SECONDS = 300
-
-_unread: dict[str, tuple[float, float]] = {}  # by file: its size, and until when it counts
 
 
 class Gate:
@@ -35,35 +31,46 @@ class Gate:
     async def __call__(self, scope: Scope, receive: Receive, send: Send) -> None:
         if scope.get("method") != "PUT":
             return await self.app(scope, receive, send)
-        size = int(Headers(scope=scope).get("content-length", UNREAD_BYTES))
-        file, counted = scope["path"].rpartition("/")[2], min(size, LARGEST_SHARE * UNREAD_BYTES)
-        deadline = time.monotonic() + PATIENCE_SECONDS
-        while _unread_bytes() + counted > UNREAD_BYTES or not _fits(COPIES * size):
-            if time.monotonic() > deadline:
-                refusal = PlainTextResponse("The server’s memory is full. Try again later.", 503)
-                return await refusal(scope, receive, send)
-            await asyncio.sleep(0.3)
-        _unread[file] = counted, math.inf
+        size = int(Headers(scope=scope).get("content-length", LARGEST_BYTES))
+        if size <= SMALL_BYTES:
+            return await self.app(scope, receive, send)
+        room = _Room(COPIES * min(size, LARGEST_BYTES))
+
+        async def receive_with_room() -> Message:
+            arriving = asyncio.ensure_future(receive())
+            await asyncio.wait([arriving], timeout=STALL_SECONDS)
+            if not arriving.done():
+                room.release()
+            message = await arriving
+            if message["type"] == "http.request":
+                await room.claim()
+            return message
+
         try:
-            await self.app(scope, receive, send)
+            await self.app(scope, receive_with_room, send)
+        except TimeoutError:
+            refusal = PlainTextResponse("The server’s memory is full. Try again later.", 503)
+            await refusal(scope, receive, send)
         finally:
-            _unread[file] = counted, time.monotonic() + UNREAD_SECONDS
+            room.release()
 
 
-def release(upload: UploadedFile) -> None:
-    """Drop Streamlit's copy of a file, which would stay as long as the session does."""
-    _unread.pop(upload.file_id, None)
-    context = get_script_run_ctx()
-    if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, upload.file_id)
+class _Room:
+    """The memory for one upload."""
 
+    def __init__(self, nbytes: int) -> None:
+        self.nbytes, self.is_held = nbytes, False
 
-def _unread_bytes() -> float:
-    for file, (_, until) in list(_unread.items()):
-        if until < time.monotonic():
-            _unread.pop(file, None)
-    return sum(size for size, _ in list(_unread.values()))
+    async def claim(self) -> None:
+        deadline = time.monotonic() + PATIENCE_SECONDS
+        while not self.is_held:
+            self.is_held = await asyncio.to_thread(RESERVATIONS.claim, self.nbytes)
+            if not self.is_held:
+                if time.monotonic() > deadline:
+                    raise TimeoutError
+                await asyncio.sleep(RETRY_SECONDS)
 
-
-def _fits(size: int) -> bool:
-    return size <= SMALL_BYTES or jobs.make_room(size + jobs.SCHEDULER.reserved, urgent=False)
+    def release(self) -> None:
+        if self.is_held:
+            self.is_held = False
+            RESERVATIONS.release(self.nbytes)

@@ -1,20 +1,22 @@
-"""What belongs to one visitor. It stays in memory, and outlasts a locked phone or a reload.
+"""What a visitor holds: uploads, a drawing, added digits. All of it follows one rule.
 
-Streamlit forgets a session two minutes after its connection drops. So a visitor has a secret token
-as well, which their browser tab keeps and presents when it comes back.
+It belongs to one browser tab, stays in memory, and outlasts a reload or a locked phone. A new
+session is a new `Visitor`, who inherits from the one whose secret token the tab has kept. A
+duplicated tab inherits too, and from then on each has its own. So held values are never changed in
+place, only replaced. A setting or a chosen row is not held: it is in the link.
 """
 
 import secrets
 import time
+from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import Any
 
 import streamlit as st
-from streamlit.runtime.scriptrunner import get_script_run_ctx
 
 from knn_core.errors import InputError
-from knn_ui.runtime import memory
-from knn_ui.runtime.store import Shelf
+from knn_ui.runtime import insides, memory
+from knn_ui.runtime.store import SHARED, Cache
 
 AWAY_SECONDS = 30 * 60  # how long their uploads wait for them
 RESULTS_SECONDS = 20  # how long their results do, since those can be computed again
@@ -26,40 +28,45 @@ class Visitor:
     token: str = field(default_factory=secrets.token_urlsafe)
     session: str = ""
     last_seen: float = field(default_factory=time.monotonic)
-    things: dict[str, Any] = field(default_factory=dict)
-    size: int = 0
-
-    @property
-    def shelf(self) -> Shelf:
-        """For results that nobody else may see."""
-        return Shelf(self.token)
+    held: dict[str, Any] = field(default_factory=dict)
+    buffers: dict[int, int] = field(default_factory=dict)  # the memory of what is held
+    cache: Cache = field(default_factory=lambda: Cache(secrets.token_urlsafe()))
+    has_heir: bool = False
 
     @property
     def seconds_away(self) -> float:
-        if st.runtime.exists() and st.runtime.get_instance().is_active_session(self.session):
+        if insides.is_connected(self.session):
             self.last_seen = time.monotonic()
             return 0
         return time.monotonic() - self.last_seen
 
     def get(self, name: str, default: Any = None) -> Any:
-        return self.things.get(name, default)
+        return self.held.get(name, default)
 
     def keep(self, name: str, value: Any) -> None:
         """Keep something that cannot be computed again. If it does not fit, nothing changes."""
-        things = self.things | {name: value}
-        size = memory.size_of(things)
-        while size - self.size + sum(v.size for v in everyone()) > UPLOADS_BYTES:
-            if size > UPLOADS_BYTES or not drop_longest_away():
+        held = self.held | {name: value}
+        buffers = memory.buffers(held)
+        while _size(buffers, *(v.buffers for v in everyone() if v is not self)) > UPLOADS_BYTES:
+            if _size(buffers) > UPLOADS_BYTES or not drop_longest_away():
                 raise InputError(
-                    f"The server has no room for another {(size - self.size) / memory.MB:,.0f} MB "
-                    "of uploads. Send a smaller file, try again when others have left, or start "
+                    f"The server has no room for another {memory.size_of(value) / memory.MB:,.0f} "
+                    "MB of uploads. Send a smaller file, try again when others have left, or start "
                     "the server with a larger KNN_MEMORY_MB."
                 )
-        self.things, self.size = things, size
+        self.held, self.buffers = held, buffers
 
     def forget(self, *names: str) -> None:
-        self.things = {name: thing for name, thing in self.things.items() if name not in names}
-        self.size = memory.size_of(self.things) if self.things else 0
+        self._hold({name: value for name, value in self.held.items() if name not in names})
+
+    def inherit(self, token: str) -> None:
+        """Take on what the visitor with that token holds, if the server still has it."""
+        if (earlier := _visitors.get(token)) and earlier is not self:
+            self._hold(earlier.held | self.held)
+            self.cache, earlier.has_heir = earlier.cache, True
+
+    def _hold(self, held: dict[str, Any]) -> None:
+        self.held, self.buffers = held, memory.buffers(held) if held else {}
 
 
 _visitors: dict[str, Visitor] = {}
@@ -71,43 +78,48 @@ def everyone() -> list[Visitor]:
 
 def current() -> Visitor:
     """The visitor whose page is running."""
-    visitor = _visitors.get(st.session_state.get("visitor", "")) or Visitor()
-    context = get_script_run_ctx()
-    visitor.session = context.session_id if context else ""
-    _visitors[visitor.token], st.session_state["visitor"] = visitor, visitor.token
+    if not (visitor := _visitors.get(st.session_state.get("visitor", ""))):
+        visitor = Visitor(session=insides.session_id())
+        _visitors[visitor.token], st.session_state["visitor"] = visitor, visitor.token
     return visitor
 
 
-def welcome_back(token: str) -> bool:
-    """Give this session the things of an earlier one. Says whether they are still there."""
-    if token not in _visitors:
-        return False
-    st.session_state["visitor"] = token
-    return bool(current().things)
+def cache_for(is_private: bool) -> Cache:
+    """Where results are kept: for this visitor alone, or for all."""
+    return current().cache if is_private else SHARED
+
+
+def held_offline() -> int:
+    """The bytes that `drop_longest_away` could free."""
+    return _size(*(visitor.buffers for visitor in everyone() if visitor.seconds_away))
 
 
 def drop_longest_away() -> bool:
     """Make room at the cost of somebody who is offline. Says whether anybody was."""
-    away = [visitor for visitor in everyone() if visitor.things and visitor.seconds_away]
+    away = [visitor for visitor in everyone() if visitor.held and visitor.seconds_away]
     if away:
-        _drop(min(away, key=lambda visitor: visitor.last_seen))
+        longest = min(away, key=lambda visitor: (not visitor.has_heir, visitor.last_seen))
+        _visitors.pop(longest.token, None)
     return bool(away)
 
 
 def tidy_up() -> bool:
     """Let go of what nobody came back for. Says whether there was anything."""
     dropped = False
+    in_use = {visitor.cache for visitor in everyone() if visitor.seconds_away <= RESULTS_SECONDS}
     for visitor in everyone():
         away = visitor.seconds_away
-        if away > RESULTS_SECONDS:
-            dropped |= visitor.shelf.clear()
-            if not visitor.things or away > AWAY_SECONDS:
-                _drop(visitor)
-                dropped = True
+        if not away:
+            visitor.has_heir = False  # it was a duplicate, not a reload
+        if visitor.cache not in in_use:
+            dropped |= visitor.cache.clear()
+        is_awaited = bool(visitor.held) and not visitor.has_heir
+        if away > (AWAY_SECONDS if is_awaited else RESULTS_SECONDS):
+            _visitors.pop(visitor.token, None)
+            dropped = True
     return dropped
 
 
-def _drop(visitor: Visitor) -> None:
-    _visitors.pop(visitor.token, None)
-    visitor.forget(*visitor.things)
-    visitor.shelf.clear()
+def _size(*buffers: dict[int, int]) -> int:
+    """What several visitors share counts once."""
+    return sum(dict(ChainMap(*buffers)).values())

@@ -1,66 +1,80 @@
-"""One query's neighbours by pixels, by HOG and by the pretrained model, row above row."""
+"""One query's neighbours by several features, row above row."""
 
-from collections.abc import Sequence
-from dataclasses import replace
+from dataclasses import dataclass
 
+from knn_core import kinds
 from knn_core.experiment import Experiment
-from knn_core.features.extractors import Features
-from knn_ui.views import markup, neighbours, results
+from knn_core.features.extractors import MODELS
+from knn_core.teaching.recipes import ours, scikit
+from knn_core.teaching.recipes.writing import CodeSettings
+from knn_ui.views import ballot, displays, markup, ranked, results
+from knn_ui.views.home import OneQuery
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
+from knn_ui.views.view import Code, Settings
 
 LARGEST_K = 20  # more would not fit in a row
 ROW_SHAPE = 3.2  # about a row's width over its height
 TITLES = {"raw": "Pixels"}
-MEANINGS = {"raw": "the same colours", "hog": "the same edges", "dinov2": "the same things"}
-WITHOUT_MODEL = (
-    '<span class="served"><button class="plain" data-set="model=true">Add DINOv2</button>, '
-    "a pretrained network that compares what the pictures show.</span>"
-)
 
 
-def variants(run: Experiment, pretrained: Experiment | None) -> list[Experiment]:
-    """Pixels, HOG, the chosen features if they are others, and then the model."""
-    runs = [replace(run, features=Features(name)) for name in ("raw", "hog")]
-    return list(dict.fromkeys([*runs, run, pretrained or run]))
+@dataclass(frozen=True)
+class RowAboveRow(OneQuery):
+    runs: tuple[Experiment, ...]  # one for each row
 
+    @property
+    def caption(self) -> str:
+        return f"{self.run.caption(without='features')} · test row {self.row}"
 
-def draw(runs: Sequence[Experiment], row: int) -> Scene:
-    first, data = runs[0], runs[0].data
-    settings = str(first).replace(f" · {first.features.title}", "")
-    scene = Scene(f"{settings} · test row {row}")
-    lines = [_line(scene, run, row) for number, run in enumerate(runs)]
-    if runs[-1].features.name != "dinov2":
-        lines.append(markup.paragraph("remark", WITHOUT_MODEL))
-    picture = markup.example(data, row, "The query", test=True)
-    query = markup.card(picture, f"truly {markup.label(data, data.y_test[row])}")
-    scene.html = markup.row(
-        markup.column(markup.heading("The query"), query, grow=1, kind="query narrow"),
-        markup.column(*lines, grow=6.5, kind="by-features"),
-    )
-    return scene
+    @property
+    def settings(self) -> Settings:
+        return super().settings | {"by_features": True, "model": not self._missing_models}
 
+    def code(self, k: int) -> Code:
+        others = tuple(other for other in self.runs if other != self.run)
+        settings = CodeSettings(self.run, k, row=self.row, others=others)
+        return Code(settings, ours.one_row, scikit.one_row)
 
-def _line(scene: Scene, run: Experiment, row: int) -> str:
-    data, name = run.data, run.features.name
-    largest = min(LARGEST_K, len(data.X_train))
-    scores = run.scores(range(1, largest + 1))
-    table = run.neighbours(largest).of(row)
-    ending = "error" if data.is_regression else "right"
-    overall = (f"<b>{results.shown(data, score)}</b> {ending} on all test rows" for score in scores)
-    about = markup.column(
-        markup.heading(
-            f"{TITLES.get(name, run.features.title)} <small>{MEANINGS.get(name, '')}</small>"
-        ),
-        neighbours.verdict(scene, data, table, run.weights, data.y_test[row]),
-        f'<p class="remark" {scene.live(overall)}></p>',
-        kind="about",
-    )
-    cards = [
-        markup.card(
-            markup.example(data, found, f"Neighbour {rank}", among=3 * rank),
-            markup.label(data, data.y_train[found]),
-            f'data-rank="{rank}"',
+    def draw(self, scene: Scene) -> Html:
+        data, lines = self.run.data, [self._line(scene, run) for run in self.runs]
+        for name in self._missing_models:
+            model = MODELS[name].model
+            offer = t"{markup.button(f'Add {model.title}', 'model=true')}, {model.about}."
+            lines.append(markup.paragraph("remark", markup.served(offer)))
+        query = displays.of(data).query(self.run, data.observation(self.row, test=True), False)
+        return markup.row(
+            markup.column(markup.heading("The query"), query, grow=1, kind="query narrow"),
+            markup.column(*lines, grow=6.5, kind="by-features"),
         )
-        for rank, found in enumerate(table.indices[0], 1)
-    ]
-    return markup.row(about, markup.column(neighbours.fitted(scene, cards, ROW_SHAPE), grow=3))
+
+    @property
+    def _missing_models(self) -> list[str]:
+        shown = {run.features.name for run in self.runs}
+        wanted = kinds.of(self.run.source).contrasted_features
+        return [name for name in wanted if name in MODELS and name not in shown]
+
+    def _line(self, scene: Scene, run: Experiment) -> Html:
+        data, largest = run.data, min(LARGEST_K, run.sizes.n_train)
+        table, display = run.neighbours(largest).of(self.row), displays.of(data)
+        ending = "error" if data.is_regression else "right"
+        overall = (
+            t"<b>{results.shown(data, score)}</b> {ending} on all test rows"
+            for score in run.scores(range(1, largest + 1))
+        )
+        title = TITLES.get(run.features.name, run.features.title)
+        about = markup.column(
+            markup.heading(t"{title} <small>{run.features.extractor.alike}</small>"),
+            ballot.VERDICT,
+            t'<p class="remark" {scene.live(overall)}></p>',
+            kind="about",
+            more=ballot.mark(scene, data, table, run.weights, data.y_test[self.row]),
+        )
+        cards = [
+            markup.card(
+                display.card(data.observation(row), f"Neighbour {rank}", among=3 * rank),
+                markup.label(data, data.y_train[row]),
+                ranked.mark(rank),
+            )
+            for rank, _, row in ranked.each(table)
+        ]
+        return markup.row(about, markup.column(ranked.fitted(scene, cards, ROW_SHAPE), grow=3))

@@ -7,16 +7,19 @@ font's size may be given as "0.6em", to grow with the screen.
 
 import math
 from dataclasses import dataclass, field
+from html import escape
+from string.templatelib import Template
 from typing import Any
 
 import numpy as np
 
 from knn_core.data.dataset import Dataset
-from knn_ui.views import colours, text
+from knn_ui.views import colours, wording
+from knn_ui.views.template import Html, render
 
 Trace = dict[str, Any]
 INK = "currentColor"  # the theme's text colour
-
+TEXTS = ("name", "text", "ticktext")  # Plotly's options that it shows as words
 MOST_LEGEND_CLASSES = 20
 
 
@@ -49,25 +52,25 @@ class Chart:
     x: Axis
     y: Axis
     traces: list[Trace] = field(default_factory=list)  # a click follows a point's `customdata`
-    marks: list[str] = field(default_factory=list)
+    marks: list[Html] = field(default_factory=list)
     layout: dict[str, Any] = field(default_factory=dict)  # Plotly's
 
-    def place(self, x: float, y: float, across: str = "x", down: str = "y") -> str:
+    def place(self, x: float, y: float, across: str = "x", down: str = "y") -> Html:
         """The attributes that put a mark at a point. A circle's are called cx and cy."""
-        return f'{across}="{self.x.share(x):.2f}%" {down}="{100 - self.y.share(y):.2f}%"'
+        return t'{across}="{self.x.share(x):.2f}%" {down}="{100 - self.y.share(y):.2f}%"'
 
-    def rule(self, x: float) -> str:
+    def rule(self, x: float) -> Html:
         """A dashed line from top to bottom, where a control stands."""
         at = f"{self.x.share(x):.2f}%"
-        return f'<line x1="{at}" x2="{at}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
+        return t'<line x1="{at}" x2="{at}" y2="100%" stroke="{INK}" stroke-dasharray="3 5"/>'
 
-    def star(self, at: np.ndarray) -> str:
-        look = 'fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke" font-size="2em"'
-        return f'<text {self.place(at[0], at[1])} dy=".35em" text-anchor="middle" {look}>★</text>'
+    def star(self, at: np.ndarray) -> Html:
+        look = t'fill="#fff" stroke="#000" stroke-width="2" paint-order="stroke" font-size="2em"'
+        return t'<text {self.place(at[0], at[1])} dy=".35em" text-anchor="middle" {look}>★</text>'
 
-    def spoke(self, start: np.ndarray, end: np.ndarray, more: str = "") -> str:
+    def spoke(self, start: np.ndarray, end: np.ndarray, more: Html = "") -> Html:
         ends = self.place(start[0], start[1], "x1", "y1"), self.place(end[0], end[1], "x2", "y2")
-        return f'<line {" ".join(ends)} stroke="{INK}" stroke-width="1.5" opacity="0.7" {more}/>'
+        return t'<line {ends[0]} {ends[1]} stroke="{INK}" stroke-width="1.5" opacity="0.7" {more}/>'
 
     def compact(self) -> Chart:
         """Make its titles smaller and closer to their axes, for a chart that shares the screen."""
@@ -88,7 +91,26 @@ class Chart:
             "paper_bgcolor": "rgba(0,0,0,0)",
             "plot_bgcolor": "rgba(0,0,0,0)",
         }
-        return {"data": self.traces, "layout": layout | self.layout}
+        # The legend's entries are known by their names as they were before escaping.
+        traces = [_escaped(trace) | {"legendgroup": trace.get("name", "")} for trace in self.traces]
+        return {"data": traces, "layout": _escaped(layout | self.layout)}
+
+
+def _escaped(options: dict[str, Any]) -> dict[str, Any]:
+    """Plotly reads tags in its texts, so there too only a template may hold any."""
+
+    def text(words: object) -> str:
+        return render(words) if isinstance(words, Template) else escape(str(words), quote=False)
+
+    result = dict(options)
+    for name, value in options.items():
+        if isinstance(value, dict):
+            result[name] = _escaped(value)
+        elif name in TEXTS:
+            result[name] = (
+                list(map(text, value)) if isinstance(value, list | tuple) else text(value)
+            )
+    return result
 
 
 def line(
@@ -126,11 +148,11 @@ def by_label(
         return trace | {"customdata": settings[rows], "hoverinfo": "none"}
 
     if data.is_regression:
-        bar = {"title": {"text": text.in_chart(data.target_name)}}
+        bar = {"title": {"text": wording.short(data.target_name)}}
         return [
             group(np.arange(len(y)), "", {"color": y, "colorscale": "Viridis", "colorbar": bar})
         ]
-    names = text.all_in_chart(data.class_names)
+    names = wording.all_short(data.class_names)
     return [
         group(y == label, names[label], {"color": colours.of_class(label)})
         | {"showlegend": len(names) <= MOST_LEGEND_CLASSES}

@@ -7,6 +7,7 @@ import numpy as np
 from knn_ui.views import colours
 from knn_ui.views.chart import INK, Axis, Chart, Trace, extent, line
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
 
 TICKS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]
 OTHERS = [
@@ -46,28 +47,28 @@ def by_k(
     x = Axis("k (neighbours, log scale)", (0.93, 1.07 * largest), ticks, log=True)
     chart = Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces])
 
-    def mark(k: int) -> str:
+    def mark(k: int) -> Html:
         rule, dot = chart.rule(k), chart.place(k, chosen[k - 1], "cx", "cy")
-        look = f'r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"'
-        return rule if chosen[k - 1] > high else f"{rule}<circle {dot} {look}/>"
+        look = t'r="0.55em" fill="{colours.BLUE}" stroke="{INK}" stroke-width="2"'
+        return rule if chosen[k - 1] > high else t"{rule}<circle {dot} {look}/>"
 
     edges = [0, *(x.share((k * (k + 1)) ** 0.5) for k in range(1, largest)), 100]
     chart.marks += [
-        f'<rect class="hover" data-set="k={k}" x="{edges[k - 1]:.2f}%" height="100%" '
-        f'width="{edges[k] - edges[k - 1]:.2f}%" fill="none"><title>k = {k}</title></rect>'
+        t'<rect class="hover" data-set="k={k}" x="{edges[k - 1]:.2f}%" height="100%" '
+        t'width="{edges[k] - edges[k - 1]:.2f}%" fill="none"><title>k = {k}</title></rect>'
         for k in range(1, largest + 1)
     ]
-    chart.marks.append(f"<g {scene.live(map(mark, range(1, largest + 1)))}></g>")
+    chart.marks.append(t"<g {scene.live(map(mark, range(1, largest + 1)))}></g>")
     return chart
 
 
-def flag(chart: Chart, k: int, score: float, words: str) -> str:
+def flag(chart: Chart, k: int, score: float, words: str) -> Html:
     """A mark on one k of a curve, which a click applies."""
     side = "end" if chart.x.share(k) > 70 else "start"
     above = chart.y.share(score) < 90
     return (
-        f'<svg data-set="k={k}" {chart.place(k, score)} overflow="visible">'
-        f'<circle r="0.5em" fill="{colours.ORANGE}" stroke="{INK}" stroke-width="2"/>'
-        f'<text y="{-0.9 if above else 1.6}em" text-anchor="{side}" fill="{INK}" '
-        f'font-weight="600" class="halo">{words}</text></svg>'
+        t'<svg data-set="k={k}" {chart.place(k, score)} overflow="visible">'
+        t'<circle r="0.5em" fill="{colours.ORANGE}" stroke="{INK}" stroke-width="2"/>'
+        t'<text y="{-0.9 if above else 1.6}em" text-anchor="{side}" fill="{INK}" '
+        t'font-weight="600" class="halo">{words}</text></svg>'
     )

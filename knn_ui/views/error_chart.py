@@ -7,16 +7,17 @@ import numpy as np
 from knn_core.knn import evaluation
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane
-from knn_ui.views import curves, text
+from knn_ui.views import curves, wording
 from knn_ui.views.chart import INK, Chart, line
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
 
 BAYES_CHART = 2.8  # Bayes errors high: room for the factor of two, which a large k would dwarf
 LOWEST_CHART = 0.1  # or tiny errors would fill it
 LEAST_BAYES = 0.0005  # a smaller error is shown as 0.0%, and a ratio to it means little
 
 
-def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> str:
+def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
     """The error for each k, in words and as a chart."""
     data = plane.data
 
@@ -37,8 +38,8 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> str:
         words = [(f"error {e:.1%} on new points", _beside_bayes(e, bayes.error)) for e in test]
     else:
         count = len(data.y_test)
-        words = [(f"test error {e:.1%}", text.score(1 - e, count, False)) for e in test]
-    lines = (f"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
+        words = [(f"test error {e:.1%}", wording.score(1 - e, count, False)) for e in test]
+    lines = (t"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
     title = "Error (RMSE)" if data.is_regression else "Error"
     highest = math.inf
     if bayes:
@@ -49,8 +50,8 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> str:
     chart.x.title = "k"
     if bayes and bayes.error >= LEAST_BAYES:
         chart.marks += _bayes_lines(chart, bayes.error)
-    readout = f'<p class="lead" {scene.live(lines)}></p>'
-    return readout + scene.chart(chart.compact(), "errors", "The error against k")
+    readout = t'<p class="lead" {scene.live(lines)}></p>'
+    return [readout, scene.chart(chart.compact(), "errors", "The error against k")]
 
 
 def _beside_bayes(error: float, least: float) -> str:
@@ -59,17 +60,17 @@ def _beside_bayes(error: float, least: float) -> str:
     return f"{error / least:.2f} × the Bayes error of {least:.1%}, the least possible"
 
 
-def _bayes_lines(chart: Chart, error: float) -> list[str]:
+def _bayes_lines(chart: Chart, error: float) -> list[Html]:
     """Given enough points, 1-NN lies between the two (Cover and Hart, 1967)."""
-    lines = []
+    lines: list[Html] = []
     for name, level, beside in [
-        ("Bayes", error, 'x="100%" dy="1.1em" text-anchor="end"'),
-        ("2 × Bayes", 2 * error, 'x="1.2em" dy="-0.4em"'),
+        ("Bayes", error, t'x="100%" dy="1.1em" text-anchor="end"'),
+        ("2 × Bayes", 2 * error, t'x="1.2em" dy="-0.4em"'),
     ]:
         if (down := 100 - chart.y.share(level)) >= 0:
             lines.append(
-                f'<line x2="100%" y1="{down:.2f}%" y2="{down:.2f}%" stroke="{INK}" '
-                'stroke-width="2.5" stroke-linecap="round" stroke-dasharray="0.1 5"/>'
-                f'<text y="{down:.2f}%" {beside} font-size="0.85em" fill="{INK}">{name}</text>'
+                t'<line x2="100%" y1="{down:.2f}%" y2="{down:.2f}%" stroke="{INK}" '
+                t'stroke-width="2.5" stroke-linecap="round" stroke-dasharray="0.1 5"/>'
+                t'<text y="{down:.2f}%" {beside} font-size="0.85em" fill="{INK}">{name}</text>'
             )
     return lines

@@ -1,34 +1,55 @@
 """kNN in one picture, for a test row that is worth looking at."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, mistakes
-from knn_ui.views import markup, neighbours, results
+from knn_core.teaching.recipes import ours, scikit
+from knn_core.teaching.recipes.writing import CodeSettings
+from knn_ui.views import explanation, markup, results
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
+from knn_ui.views.view import Code, RunView, Settings
 
 CANDIDATES = 300  # test rows, among which the disputed ones are looked for
 TELLING_K = 9  # a dispute should show within the first steps of the slider
 SUGGESTED = 30
 
 
+@dataclass(frozen=True)
+class OneQuery(RunView):
+    row: int  # of the test rows
+
+    @property
+    def caption(self) -> str:
+        return f"{self.run} · test row {self.row}"
+
+    @property
+    def settings(self) -> Settings:
+        return super().settings | {"row": self.row}
+
+    def code(self, k: int) -> Code:
+        return Code(CodeSettings(self.run, k, row=self.row), ours.one_row, scikit.one_row)
+
+    def draw(self, scene: Scene) -> Html:
+        run, data = self.run, self.run.data
+        table = run.model().kneighbors(run.test_features()[[self.row]], results.largest_k(run))
+        then = "take the mean of their values" if data.is_regression else "let them vote"
+        idea = (
+            t"To label something new, find the <b>k most similar</b> training examples and {then}."
+        )
+        query = data.observation(self.row, test=True)
+        return [markup.paragraph("lead", idea), explanation.wide(scene, run, query, table)]
+
+
 def suggested_rows(run: Experiment) -> list[int]:
     """Test rows whose neighbours disagree, so that moving k changes the answer."""
-    data = run.data
-    queries = run.test_features()[:CANDIDATES]
-    table = run.model().kneighbors(queries, min(TELLING_K, len(data.X_train)))
+    data, queries = run.data, run.test_features()[:CANDIDATES]
+    table = run.model().kneighbors(queries, min(TELLING_K, run.sizes.n_train))
     labels = data.y_train[table.indices]
     if data.is_regression:
         return np.argsort(-labels.std(axis=1), kind="stable")[:SUGGESTED].tolist()
     winners = evaluation.answers(data, table, run.weights)
     return mistakes.disputed(winners[:, ::2], labels)[:SUGGESTED].tolist()  # even k often ties
-
-
-def draw(run: Experiment, row: int) -> Scene:
-    data, scene = run.data, Scene(f"{run} · test row {row}")
-    query = run.test_features()[[row]]
-    table = run.model().kneighbors(query, results.largest_k(len(data.X_train)))
-    answer = "take the mean of their values" if data.is_regression else "let them vote"
-    idea = f"To label something new, find the <b>k most similar</b> training examples and {answer}."
-    scene.html = markup.paragraph("lead", idea) + neighbours.whole(scene, run, row, table)
-    return scene

@@ -1,16 +1,23 @@
 """The race's lanes, each beside its code: before the start, under way and at the finish."""
 
 import re
+from dataclasses import dataclass
 from functools import cache
-from html import escape
-from typing import NamedTuple
 
 from knn_core.experiment import Experiment
 from knn_core.teaching import listing
-from knn_core.teaching.race import LANES, LOOPS, TIMED_K, Finish, Lap
-from knn_ui.views import colours, markup, results, text
+from knn_core.teaching.race import LANES, LOOPS, TIMED_K, Finish, Lap, race_sizes
+from knn_ui.views import (
+    colours,
+    markup,
+    results,
+    wording,
+)
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
+from knn_ui.views.view import RunView, Settings
 
+type States = dict[str, tuple[Html, float]]  # each lane's words, and how much of its bar is full
 TWO, ONE, NONE, TUNED = LANES
 IN_WORDS = {
     TWO: "One distance at a time.",
@@ -20,53 +27,67 @@ IN_WORDS = {
 }
 
 
-class Course(NamedTuple):
-    run: Experiment
-    n_train: int  # the first of its rows
-    n_test: int
-    width: int
+@dataclass(frozen=True)
+class Lanes(RunView):
+    width: int  # of the rows' features
+    is_quick: bool
+    finish: Finish | None = None
 
+    @property
+    def sizes(self) -> tuple[int, int]:
+        """How many of the first training rows and test rows take part."""
+        n_train, n_test, _ = self.run.sizes
+        return race_sizes(n_train, n_test, self.width, self.is_quick)
 
-def draw(course: Course, finish: Finish | None) -> Scene:
-    run, n_train, n_test, width = course
-    rows = f"{n_train:,} training × {n_test:,} test rows of {width:,} values"
-    if (n_train, n_test) != run.sizes[:2]:
-        rows = f"the first {rows}"
-    scene = Scene(f"{run} · the race takes {rows}", follows_k=bool(finish))
-    if not finish:
-        question = f"Three ways to compute the same {n_train * n_test:,} distances. Which wins?"
-        passes = {TWO: n_train * n_test, ONE: n_test}
-        states = {lane: (f"<small>{n:,} turns</small>", 0.0) for lane, n in passes.items()}
-        scene.html = markup.paragraph("lead", question) + _lanes(run.metric, states)
-        return scene
+    @property
+    def caption(self) -> str:
+        n_train, n_test = self.sizes
+        rows = f"{n_train:,} training × {n_test:,} test rows of {self.width:,} values"
+        if self.sizes != self.run.sizes[:2]:
+            rows = f"the first {rows}"
+        return f"{self.run} · the race takes {rows}"
 
-    def state(lane: str) -> tuple[str, float]:
-        seconds = finish.seconds[lane]
-        gain = finish.seconds[TWO] / seconds
+    @property
+    def settings(self) -> Settings:
+        return super().settings | {"size": None if self.is_quick else "full"}
+
+    @property
+    def follows_k(self) -> bool:
+        return self.finish is not None
+
+    def draw(self, scene: Scene) -> Html:
+        run, finish, (n_train, n_test) = self.run, self.finish, self.sizes
+        states: States = {}
+        if not finish:
+            for lane, turns in {TWO: n_train * n_test, ONE: n_test}.items():
+                states[lane] = t"<small>{turns:,} turns</small>", 0
+            words = f"Three ways to compute the same {n_train * n_test:,} distances. Which wins?"
+            return [markup.paragraph("lead", words), _lanes(run.metric, states)]
         measure = "error" if run.source.is_regression else "accuracy"
-        scores = (f"{measure} {results.shown(run.source, s)}" for s in finish.scores[lane])
-        words = (
-            f"{text.duration(seconds)} <small>{gain:,.{0 if gain >= 20 else 1}f}× as fast · "
-            f"<span {scene.live(scores)}></span></small>"
-        )
-        return words, seconds / max(finish.seconds.values())
+        for lane, seconds in finish.seconds.items():
+            gain = finish.seconds[TWO] / seconds
+            scores = (f"{measure} {results.shown(run.source, s)}" for s in finish.scores[lane])
+            result = (
+                t"{wording.duration(seconds)} <small>{gain:,.{0 if gain >= 20 else 1}f}× as fast · "
+                t"<span {scene.live(scores)}></span></small>"
+            )
+            states[lane] = result, seconds / max(finish.seconds.values())
+        return [markup.paragraph("lead", _story(finish)), _lanes(run.metric, states)]
 
-    states = {lane: state(lane) for lane in LANES}
-    scene.html = markup.paragraph("lead", _story(finish)) + _lanes(run.metric, states)
-    return scene
-
-
-def under_way(course: Course, words: str, laps: dict[str, Lap]) -> str:
-    """The same lanes as plain HTML. The second line shows only once the page is stopped."""
-    states = {lane: (text.duration(lap.seconds), lap.done) for lane, lap in laps.items()}
-    return (
-        '<div class="scene racing"><div class="stage">'
-        f'<p class="lead" role="status">{words}</p><p class="lead halted">The race was stopped.</p>'
-        f"{_lanes(course.run.metric, states)}</div></div>"
-    )
+    def under_way(self, words: str, laps: dict[str, Lap]) -> Html:
+        """The same lanes, outside a scene. The second line shows only once the page is stopped."""
+        states: States = {name: (wording.duration(s), done) for name, done, s in laps.values()}
+        return t"""<div class="scene racing"><div class="stage">
+            <p class="lead" role="status">{words}</p>
+            <p class="lead halted">The race was stopped.</p>
+            {_lanes(self.run.metric, states)}</div></div>"""
 
 
-def _story(finish: Finish) -> str:
+def width_of(run: Experiment) -> int:
+    return run.fitted().X_train.shape[1]
+
+
+def _story(finish: Finish) -> Html:
     if not finish.agree:
         return "The distances differ: on these rows, the expanded square loses too many digits."
     if finish.disturbed:
@@ -75,30 +96,33 @@ def _story(finish: Finish) -> str:
         why = "One loop lost to two: its temporaries overflow the processor’s cache."
     else:
         why = "One loop beat two, with one Python call per row, not per pair."
-    return f"<b>All agree on the distances.</b> {why}"
+    return t"<b>All agree on the distances.</b> {why}"
 
 
-def _lanes(metric: str, states: dict[str, tuple[str, float]]) -> str:
-    """`states` has a lane's words, and how much of its bar is filled."""
-    parts = []
+def _lanes(metric: str, states: States) -> Html:
+    parts: list[Html] = []
     for lane in LANES:
         words, share = states.get(lane, ("", 0))
         parts.append(
-            f'<div class="lane"><p><b>{lane}</b> {words}</p>{markup.bar(share, colours.BLUE)}</div>'
+            t'<div class="lane"><p><b>{lane}</b> {words}</p>{markup.bar(share, colours.BLUE)}</div>'
         )
         if lane in LOOPS and not listing.is_hidden():
             parts.append(_code(LOOPS[lane], metric))
         else:
             parts.append(markup.paragraph("remark", IN_WORDS[lane]))
-    return f'<div class="track scroll">{"".join(parts)}</div>'
+    return t'<div class="track scroll">{parts}</div>'
 
 
 @cache
-def _code(loops: int, metric: str) -> str:
+def _code(loops: int, metric: str) -> Html:
     code = listing.source(loops, metric)
     if loops == 0:
         code += "\n\n" + listing.shared_source(metric)
     code = re.sub(r"(?m)^( +)(\S.*)  (# .*)$", r"\1\3\n\1\2", code)  # comments go above their line
-    marked = re.sub(r"(?m)(?<=  )for .*:$", r"<mark>\g<0></mark>", escape(code.rstrip(), False))
-    marked = re.sub("#.*", r"<i>\g<0></i>", marked)
-    return f'<div class="listing">{marked}</div>'
+    parts: list[Html] = []
+    for piece in re.split(r"(?m)((?<=  )for .*:$|#.*)", code.rstrip()):
+        if piece.startswith("for "):
+            parts.append(t"<mark>{piece}</mark>")
+        else:
+            parts.append(t"<i>{piece}</i>" if piece.startswith("#") else piece)
+    return t'<div class="listing">{parts}</div>'

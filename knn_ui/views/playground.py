@@ -1,167 +1,177 @@
 """The playground's picture and its panel. web/plane.js draws the marks from the scene's data."""
 
-import math
-from dataclasses import dataclass, replace
-from html import escape
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple
 
 import numpy as np
 
 from knn_core.data.dataset import Dataset
-from knn_core.knn import algorithm, votes
+from knn_core.knn import algorithm
 from knn_core.knn.distances import METRICS
 from knn_core.knn.minkowski import minkowski
 from knn_core.teaching import regions, toy
-from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, places
-from knn_core.teaching.regions import Span
-from knn_ui.views import colours, error_chart, markup, text
+from knn_ui import keys
+from knn_ui.views import ballot, colours, error_chart, markup, wording
 from knn_ui.views.chart import INK, Axis, Chart, Trace, line
+from knn_ui.views.point_sources import Points, PointSource, digits_of
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
+from knn_ui.views.view import Settings, View
 
-MOST_EDITS = 100  # moved and added points; the link with them still fits in a QR code
+MOST_EDITS = 100  # moved and added points
 LARGEST_QUERY = 1e30  # far below where a distance would overflow
 TALLY_LINES = 6
 MOST_TOOLS = len(colours.PALETTE)
 TOOL_LETTERS = 28  # if the names need more, the buttons have only their colours
-STEPS_ACROSS = 250  # at least; a dragged place is rounded to a power of ten that gives so many
 MOST_RUN_NUMBERS = 700_000  # packed, each takes little more than a byte
 CURVE_SAMPLES = 1001
 ROUGH_CURVES = 20  # from this k on, a curve's steps are so low that a quarter of the samples do
 MEANS = {"uniform": "Plain mean", "distance": "1/d mean"}
 
 
-class Ground(NamedTuple):
-    """The points before anyone has touched them."""
-
-    data: Dataset
-    span: Span
-    query: tuple[float, float]  # where it stands at first
-    caption: str
-    bayes: Bayes | None = None  # of generated classes
-    has_true_curve: bool = False
-
-    @property
-    def tools(self) -> list[str]:
-        """What a click can do."""
-        names = text.all_short(self.data.class_names[:MOST_TOOLS]) or ["a point"]
-        return ["Query", *(f"Add {name}" for name in names)]
-
-
 @dataclass(frozen=True)
 class Choice:
-    """All else that the picture depends on. The query is not part of it."""
+    """How the points are measured, and what has been done to them."""
 
     p: float | None  # Minkowski's; None for cosine
     weights: str
-    features: str
-    moved: tuple[tuple[int, float, float], ...]  # row, x, y
-    added: tuple[Point, ...]
+    moved: tuple[tuple[int, float, float], ...] = ()  # row, x, y
+    added: tuple[Point, ...] = ()
 
-    def plane(self, data: Dataset) -> Plane:
+    def plane(self, points: Points) -> Plane:
         moved = {row: Point(x, y) for row, x, y in self.moved}
         metric = METRICS["cosine"] if self.p is None else minkowski(self.p)
-        return Plane(edited(data, moved, self.added), metric, self.weights, self.features)
+        return Plane(edited(points.data, moved, self.added), metric, self.weights, points.features)
 
 
-def digits_of(ends: tuple[float, float]) -> int:
-    """To how many decimals a place on this axis is rounded; negative for tens and above."""
-    return -math.floor(math.log10((ends[1] - ends[0]) / STEPS_ACROSS))
+class Pointer(NamedTuple):
+    """What the browser changes by itself, without a new scene."""
+
+    x: float
+    y: float
+    click: str = "Query"  # one of `tools`
+    bayes: bool = True  # whether its boundary is shown
 
 
-def settings(choice: Choice, query: tuple[float, float], click: str, bayes: bool) -> dict[str, Any]:
-    """What the scene itself can change in the link."""
-    edits = {"moved": choice.moved, "added": choice.added}
-    return {"x": query[0], "y": query[1], "click": click, "bayes": bayes, **edits}
+@dataclass(frozen=True)
+class Playground(View):
+    script = "plane"
+
+    source: PointSource
+    choice: Choice
+    points: Points = field(compare=False)  # which `source` has made
+    pointer: Pointer = field(compare=False)
+
+    @property
+    def caption(self) -> str:
+        choice, parts = self.choice, [self.points.caption]
+        if choice.moved:
+            parts.append(f"{len(choice.moved)} moved")
+        if choice.added:
+            parts.append(f"{len(choice.added)} added")
+        if not self.points.data.is_regression:
+            parts.append((METRICS["cosine"] if choice.p is None else minkowski(choice.p)).title)
+        if choice.weights == "distance":
+            parts.append("1/d weights")
+        return " · ".join(parts)
+
+    @property
+    def settings(self) -> Settings:
+        choice, (x, y, _, bayes) = self.choice, self.pointer
+        named = {None: "cosine", 1.0: "l1", 2.0: "l2"}.get(choice.p)
+        own: Settings = {"metric": named} if named else {"p": choice.p}
+        own |= {"weights": choice.weights, "x": x, "y": y, "bayes": None if bayes else False}
+        for name, edits in (("moved", choice.moved), ("added", choice.added)):
+            own[name] = "_".join(f"{value:.15g}" for edit in edits for value in edit) or None
+        return self.source.settings | own
+
+    def draw(self, scene: Scene) -> Html:
+        points, plane = self.points, self.choice.plane(self.points)
+        data, scene.data = points.data, self._facts(plane)
+        if data.is_regression:
+            picture, alt = _curves(scene, points, plane), "The fitted curve"
+        else:
+            picture, alt = _regions(scene, points, plane), "Decision regions"
+        panel = markup.column(
+            ballot.VERDICT,
+            t'<p class="remark steady"><span data-part="note"></span>'
+            t'<span data-part="remark"></span></p>',
+            t'<table class="rows tally" aria-label="Votes">'
+            t'<tbody data-part="tally"></tbody></table>',
+            t'<div class="lines">{_query_boxes(points)}{_tools(points.data)}</div>',
+            error_chart.draw(scene, plane, points.bayes),
+            _key(scene, points),
+        )
+        lines, chart = min(len(data.class_names), TALLY_LINES), scene.chart(picture, "plane", alt)
+        return t'<div class="playground" style="--lines:{lines}">{chart}{panel}</div>'
+
+    def query(self, plane: Plane) -> dict[str, Any]:
+        """For web/query.js: the pointer's settings, and the query's neighbours and answers."""
+        table = plane.neighbours(np.array([self.pointer[: plane.data.X_train.shape[1]]]))
+        answer = ballot.count(plane.data, table, plane.weights) | {
+            "rows": table.indices[0].tolist()
+        }
+        return self._names() | {"settings": self._changeable(self.pointer), "answer": answer}
+
+    def _names(self) -> dict[str, str]:
+        """They tell the browser which settings and which answers belong to which scene."""
+        return {"ground": str(hash(keys.key_of(self.source))), "stamp": str(hash(self.key))}
+
+    def _changeable(self, pointer: Pointer) -> dict[str, Any]:
+        """What the scene itself can change in the link."""
+        return pointer._asdict() | {"moved": self.choice.moved, "added": self.choice.added}
+
+    def _facts(self, plane: Plane) -> dict[str, Any]:
+        """What web/plane.js draws from."""
+        points, data = self.points, self.points.data
+        labels = range(len(data.class_names))
+        looks = ballot.looks(data, labels, self.choice.weights, TALLY_LINES - 1)
+        return self._names() | {
+            "places": places(data),
+            "classes": np.zeros(len(data.y_train), int) if data.is_regression else data.y_train,
+            "colours": [colours.of_class(label) for label in labels] or [colours.GREY],
+            "ballot": looks | {"isSteady": True},
+            "span": points.span,
+            "steps": [10.0 ** -digits_of(ends) for ends in points.span],
+            "rules": rules(points, self.choice),
+            "settings": self._changeable(Pointer(*points.query)),
+            "tools": tools(data),
+            "largest": plane.largest_k,
+            "mostEdits": MOST_EDITS,
+            "largestQuery": LARGEST_QUERY,
+        }
 
 
-def rules(data: Dataset, choice: Choice) -> dict[str, Any]:
-    """What web/ranking.js needs to give the same `answer` during a drag."""
+def plane_of(source: PointSource, choice: Choice) -> Plane:
+    return choice.plane(source.make())
+
+
+def tools(data: Dataset) -> list[str]:
+    """What a click can do."""
+    names = wording.all_short(data.class_names[:MOST_TOOLS]) or ["a point"]
+    return ["Query", *(f"Add {name}" for name in names)]
+
+
+def rules(points: Points, choice: Choice) -> dict[str, Any]:
+    """What web/ranking.js needs to give the same answer as Python during a drag."""
     return {
         "p": None if choice.p is None else str(choice.p).replace("inf", "Infinity"),
         "weights": choice.weights,
-        "columns": data.X_train.shape[1],
-        "standardised": choice.features == "standardised",
-    }
-
-
-def answer(plane: Plane, query: tuple[float, float]) -> dict[str, Any]:
-    """The query's neighbours and, for every k, their answer."""
-    data = plane.data
-    table = plane.neighbours(np.array([query[: data.X_train.shape[1]]]))
-    [rows], [distances] = table.indices, table.distances
-    found = {"rows": rows, "distances": distances}
-    if data.is_regression:
-        found["answers"] = algorithm.means(table, data.y_train, plane.weights)[0]
-    else:
-        counts = votes.tally_by_k(table, data.y_train, plane.weights, len(data.class_names))
-        found["answers"], found["tied"] = algorithm.winner(counts), votes.is_tied(counts)
-        found["totals"] = counts[np.arange(len(rows)), data.y_train[rows]]  # of each voter's class
-    return {name: values.tolist() for name, values in found.items()}
-
-
-def draw(ground: Ground, choice: Choice, names: dict[str, str]) -> Scene:
-    """`names` tell the browser which settings and which answers belong to this scene."""
-    plane, data = choice.plane(ground.data), ground.data
-    scene = Scene(_caption(ground, choice, plane), script="plane")
-    scene.data = names | _facts(ground, choice) | {"largest": plane.largest_k}
-    if data.is_regression:
-        picture, alt = _curves(scene, ground, plane), "The fitted curve"
-    else:
-        picture, alt = _regions(scene, ground, plane), "Decision regions"
-    panel = markup.column(
-        '<p class="verdict" data-part="verdict"></p>',
-        '<p class="remark steady" data-part="remark"></p>',
-        '<table class="rows tally" aria-label="Votes"><tbody data-part="tally"></tbody></table>',
-        f'<div class="lines">{_query_boxes(ground)}{_tools(ground)}</div>',
-        error_chart.draw(scene, plane, ground.bayes),
-        _key(scene, ground),
-    )
-    start = f'<div class="playground" style="--lines:{min(len(data.class_names), TALLY_LINES)}">'
-    scene.html = f"{start}{scene.chart(picture, 'plane', alt)}{panel}</div>"
-    return scene
-
-
-def _caption(ground: Ground, choice: Choice, plane: Plane) -> str:
-    parts = [ground.caption]
-    if choice.moved:
-        parts.append(f"{len(choice.moved)} moved")
-    if choice.added:
-        parts.append(f"{len(choice.added)} added")
-    if not ground.data.is_regression:
-        parts.append(plane.metric.title)
-    if choice.weights == "distance":
-        parts.append("1/d weights")
-    return " · ".join(parts)
-
-
-def _facts(ground: Ground, choice: Choice) -> dict[str, Any]:
-    data, labels = ground.data, range(len(ground.data.class_names))
-    return {
-        "places": places(data),
-        "classes": np.zeros(len(data.y_train), int) if data.is_regression else data.y_train,
-        "labels": [markup.label(data, label) for label in labels],
-        "colours": [colours.of_class(label) for label in labels] or [colours.GREY],
-        "span": ground.span,
-        "steps": [10.0 ** -digits_of(ends) for ends in ground.span],
-        "rules": rules(data, choice),
-        "settings": settings(choice, ground.query, "Query", bayes=True),
-        "tools": ground.tools,
-        "tallyLines": TALLY_LINES,
-        "mostEdits": MOST_EDITS,
-        "largestQuery": LARGEST_QUERY,
+        "columns": points.data.X_train.shape[1],
+        "standardised": points.features == "standardised",
     }
 
 
 # The picture.
 
 
-def _regions(scene: Scene, ground: Ground, plane: Plane) -> Chart:
-    scene.data["regions"] = _within_limit(regions.by_k(plane, ground.span))
-    if ground.bayes and ground.bayes.best.max() > 0:
-        scene.data["bayes"] = _runs(ground.bayes.best)
-    layers = '<g data-part="regions"></g><g data-part="bayes"></g>'
-    return _square(ground, [line([], [], "", INK)], layers, "")
+def _regions(scene: Scene, points: Points, plane: Plane) -> Chart:
+    scene.data["regions"] = _within_limit(regions.by_k(plane, points.span))
+    if points.bayes and points.bayes.best.max() > 0:
+        scene.data["bayes"] = _runs(points.bayes.best)
+    layers = t'<g data-part="regions"></g><g data-part="bayes"></g>'
+    return _square(points, [line([], [], "", INK)], layers, "")
 
 
 def _within_limit(squares: list[np.ndarray]) -> list[np.ndarray]:
@@ -184,9 +194,9 @@ def _runs(square: np.ndarray) -> np.ndarray:
     return runs
 
 
-def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
+def _curves(scene: Scene, points: Points, plane: Plane) -> Chart:
     """Both kinds of mean. The chosen one stands out."""
-    x, (bottom, top) = np.linspace(*ground.span[0], CURVE_SAMPLES), ground.span[1]
+    x, (bottom, top) = np.linspace(*points.span[0], CURVE_SAMPLES), points.span[1]
     table, traces, paths = plane.neighbours(x[:, None]), [], []
     scene.data["curves"] = {}
     for weights, title in MEANS.items():
@@ -196,26 +206,26 @@ def _curves(scene: Scene, ground: Ground, plane: Plane) -> Chart:
         scene.data["curves"][weights] = [np.diff(curve, prepend=0) for curve in kept]
         colour, width = (colours.BLUE, 4) if weights == plane.weights else (colours.ORANGE, 2)
         traces.append(line([None], [None], title, colour, width=width))
-        look = f'fill="none" stroke="{colour}" stroke-width="{16 * width}" stroke-linejoin="round"'
-        paths.append(f'<path data-part="{weights}" data-trace="{title}" {look}/>')
-    if ground.has_true_curve:
+        look = t'fill="none" stroke="{colour}" stroke-width="{16 * width}" stroke-linejoin="round"'
+        paths.append(t'<path data-part="{weights}" data-trace="{title}" {look}/>')
+    if points.has_true_curve:
         traces.append(line(x[::5], toy.true_curve(x[::5]), "Truth", INK, "dot", 2))
     if plane.weights == "uniform":
         paths.reverse()  # the chosen one is drawn last, on top
-    return _square(ground, traces, "", "".join(paths))
+    return _square(points, traces, "", paths)
 
 
-def _square(ground: Ground, traces: list[Trace], below: str, above: str) -> Chart:
+def _square(points: Points, traces: list[Trace], below: Html, above: Html) -> Chart:
     """A square chart, with layers below and above the points."""
-    (left, right), (bottom, top) = ground.span
-    across, up = text.all_in_chart([*ground.data.feature_names, ground.data.target_name][:2])
+    (left, right), (bottom, top) = points.span
+    across, up = wording.all_short([*points.data.feature_names, points.data.target_name][:2])
     options = {"showgrid": False, "constrain": "domain", "ticks": "outside", "nticks": 8}
     square = {"scaleanchor": "x", "scaleratio": (right - left) / (top - bottom)}
     layers = (
-        '<svg viewBox="0 0 10000 10000" preserveAspectRatio="none" width="100%" height="100%">'
-        f'{below}<g data-part="neighbours"></g><g data-part="points"></g>{above}'
-        '<g data-part="query"></g></svg>'
-        f'<rect width="100%" height="100%" fill="none" stroke="{INK}" stroke-opacity="0.4"/>'
+        t'<svg viewBox="0 0 10000 10000" preserveAspectRatio="none" width="100%" height="100%">'
+        t'{below}<g data-part="neighbours"></g><g data-part="points"></g>{above}'
+        t'<g data-part="query"></g></svg>'
+        t'<rect width="100%" height="100%" fill="none" stroke="{INK}" stroke-opacity="0.4"/>'
     )
     x, y = Axis(across, (left, right), options), Axis(up, (bottom, top), options | square)
     return Chart(x, y, [trace | {"hoverinfo": "skip"} for trace in traces], [layers]).compact()
@@ -224,39 +234,41 @@ def _square(ground: Ground, traces: list[Trace], below: str, above: str) -> Char
 # The panel.
 
 
-def _query_boxes(ground: Ground) -> str:
+def _query_boxes(points: Points) -> Html:
     boxes = []
-    for name, column, ends in zip("xy", ground.data.feature_names, ground.span, strict=False):
+    for name, column, ends in zip("xy", points.data.feature_names, points.span, strict=False):
         letters = max(len(f"{end:.{max(0, digits_of(ends))}f}") for end in ends)
         boxes.append(
-            f'<label>{escape(text.short(column))} <input type="number" name="{name}" step="any" '
-            f'style="--letters:{letters}" aria-label="Query {escape(column)}"></label>'
+            t'<label>{wording.short(column)} <input type="number" name="{name}" step="any" '
+            t'style="--letters:{letters}" aria-label="Query {column}"></label>'
         )
-    return f'<div class="line"><b>Query</b>{"".join(boxes)}</div>'
+    return t'<div class="line"><b>Query</b>{boxes}</div>'
 
 
-def _tools(ground: Ground) -> str:
-    data, (_, *adders) = ground.data, ground.tools
+def _tools(data: Dataset) -> Html:
+    _, *adders = tools(data)
     if len("  ".join(data.class_names)) > TOOL_LETTERS:
         data = replace(data, class_names=[""] * len(adders))
     faces = [markup.label(data, label) for label in range(len(data.class_names))]
     buttons = [
-        f'<button class="plain" data-tool="{escape(tool)}" aria-label="{escape(tool)}" '
-        f'title="{escape(tool)}">{face}</button>'
+        t'<button class="plain" data-tool="{tool}" aria-label="{tool}" '
+        t'title="{tool}">{face}</button>'
         for tool, face in [("Query", "Query"), *zip(adders, faces or ["+ Point"], strict=False)]
     ]
     undo = (
-        '<button class="plain" data-part="undo" title="Put the points back as they were" '
-        "hidden>Reset</button>"
+        t'<button class="plain" data-part="undo" title="Put the points back as they were" '
+        t"hidden>Reset</button>"
     )
-    start = '<div class="line served" role="group" aria-label="A click in the picture">'
-    return f"{start}Click:{''.join(buttons)}{undo}</div>"
+    start = t'<div class="line served" role="group" aria-label="A click in the picture">'
+    return t"{start}Click:{buttons}{undo}</div>"
 
 
-def _key(scene: Scene, ground: Ground) -> str:
-    if ground.data.is_regression:
+def _key(scene: Scene, points: Points) -> Html:
+    if points.data.is_regression:
         return markup.paragraph("remark", "The band holds the query’s neighbours.")
-    key = markup.paragraph("remark", "Where the plane is hatched, the vote is tied.")
+    key = [markup.paragraph("remark", "Where the plane is hatched, the vote is tied.")]
     if "bayes" in scene.data:
-        key += '<label><input type="checkbox" data-part="reveal"> Bayes boundary (dotted)</label>'
-    return f'<div class="lines">{key}</div>'
+        key.append(
+            t'<label><input type="checkbox" data-part="reveal"> Bayes boundary (dotted)</label>'
+        )
+    return t'<div class="lines">{key}</div>'

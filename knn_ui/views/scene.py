@@ -10,50 +10,52 @@ It is HTML with three kinds of live parts:
 import base64
 import json
 import zlib
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable
 from dataclasses import dataclass, field
-from html import escape
 from typing import Any
 
 import numpy as np
 
 from knn_ui.views.chart import Chart
-
-Changes = list[tuple[int, str]]
-"""A live value, as each k at which it changes and what it then becomes."""
+from knn_ui.views.template import Html, render
 
 
 @dataclass
 class Scene:
-    caption: str  # plain text that names the data and the settings
-    html: str = ""  # of the picture; users' text in it is escaped
-    follows_k: bool = True
-    script: str = ""  # a module in web/ that adds to the scene; see web/scene.js
-    data: dict[str, Any] = field(default_factory=dict)  # for that script
-    slots: list[tuple[str, Changes]] = field(default_factory=list)
+    caption: str
+    follows_k: bool
+    script: str
+    html: str = ""
+    data: dict[str, Any] = field(default_factory=dict)  # for the script
+    slots: list[tuple[str, list[tuple[int, str]]]] = field(default_factory=list)
+    ballots: list[dict[str, Any]] = field(default_factory=list)  # see ballot.py
     charts: list[dict[str, Any]] = field(default_factory=list)
 
-    def live(self, values: Iterable[str], attribute: str = "") -> str:
+    def live(self, values: Iterable[Html], attribute: str = "") -> Html:
         """The mark for an element's tag. `values` are for k = 1, 2, ...; the last holds on."""
-        changes: Changes = []
-        for k, value in enumerate(values, 1):
-            if not changes or value != changes[-1][1]:
-                changes.append((k, value))
-        return self.changing(changes, attribute)
+        return self.changing(enumerate(values, 1), attribute)
 
-    def changing(self, changes: Changes, attribute: str = "") -> str:
-        """Like `live`, for a caller who knows where the value changes."""
+    def following(self, by_k: np.ndarray, show: Callable[[Any], Html]) -> Html:
+        """Like `live`, for `show(value)` of values that seldom change from one k to the next."""
+        return self.changing((int(i) + 1, show(by_k[i])) for i in changes_of(by_k))
+
+    def changing(self, values: Iterable[tuple[int, Html]], attribute: str = "") -> Html:
+        """Like `live`, for each k at which the value may change and what it then becomes."""
+        changes: list[tuple[int, str]] = []
+        for k, value in values:
+            shown = str(value) if attribute else render(value)  # an attribute is set as text
+            if not changes or shown != changes[-1][1]:
+                changes.append((k, shown))
         self.slots.append((attribute, changes))
-        return f'data-live="{len(self.slots) - 1}"'
+        return t'data-live="{len(self.slots) - 1}"'
 
-    def chart(self, chart: Chart, name: str, alt: str) -> str:
-        """The HTML of a chart, which takes all the room that its parent leaves."""
+    def chart(self, chart: Chart, name: str, alt: str) -> Html:
+        """A chart, which takes all the room that its parent leaves."""
         self.charts.append(chart.figure())
-        marks = "".join(chart.marks)
         return (
-            f'<div class="chart" data-chart="{len(self.charts) - 1}" data-name="{name}" '
-            f'role="figure" aria-label="{escape(alt)}"><div></div>'
-            f'<svg class="marks" overflow="visible">{marks}</svg></div>'
+            t'<div class="chart" data-chart="{len(self.charts) - 1}" data-name="{name}" '
+            t'role="figure" aria-label="{alt}"><div></div>'
+            t'<svg class="marks" overflow="visible">{chart.marks}</svg></div>'
         )
 
     def pack(self) -> str:
@@ -62,10 +64,10 @@ class Scene:
         return base64.b64encode(zlib.compress(content.encode(), 2)).decode()
 
 
-def changes_of(*columns: np.ndarray) -> np.ndarray:
-    """The positions at which any of the columns differs from the position before, and 0."""
-    values = np.stack(columns)
-    return np.flatnonzero(np.r_[True, (values[:, 1:] != values[:, :-1]).any(axis=0)])
+def changes_of(by_k: np.ndarray) -> np.ndarray:
+    """The positions at which a value, or a row of values, differs from the one before, and 0."""
+    values = by_k.reshape(len(by_k), -1)
+    return np.flatnonzero(np.r_[True, (values[1:] != values[:-1]).any(axis=1)])
 
 
 def _plain(value: np.ndarray | np.generic) -> Any:

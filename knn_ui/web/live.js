@@ -1,14 +1,18 @@
 // A scene on the dashboard: it fills the screen, and has a caption and buttons below it.
 
+import { change } from "./address.js";
+import * as outbox from "./outbox.js";
 import { draw, follow } from "./scene.js";
 import { chooseK, currentK } from "./slider.js";
 
 const SCROLLING = ".scroll, .fit, .gallery";
 
+/** @type {Send} */
+const send = (name, value) => (name === "link" ? chooseK(value) || change(value) : outbox.send(name, value));
+
 /** @param {Component<{scene: string, actions: string[]}>} component */
-export default async function ({ data, parentElement, setTriggerValue }) {
+export default async function ({ data, parentElement }) {
   const state = (parentElement.knn ??= start(parentElement));
-  state.send = (name, value) => (name === "follow" && chooseK(value)) || setTriggerValue(name, value);
   state.actions = data.actions;
   if (state.packed === data.scene) return state.scene && showFooter(state);
   state.packed = data.scene;
@@ -24,7 +28,7 @@ export default async function ({ data, parentElement, setTriggerValue }) {
   state.scene = scene;
   showFooter(state);
   fillScreen(root);
-  const drawn = await draw(stage, scene, { k: currentK, send: (...all) => state.send(...all), script, plotly });
+  const drawn = await draw(stage, scene, { k: currentK, send, script, plotly });
   state.stop = follow(stage, drawn);
   restore();
   await drawn.drawCharts();
@@ -76,7 +80,7 @@ function showFooter({ root, scene, actions }) {
   root.querySelector("footer p").textContent = scene.caption;
   const save = (how) => async () => (await import("./save.js"))[how](root);
   const buttons = [
-    ...actions.map((name) => [name, name, () => root.parentElement.knn.send("action", name)]),
+    ...actions.map((name) => [name, name, () => send("action", name)]),
     ["Present", "Presentation mode", () => document.dispatchEvent(new Event("present"))],
     ["PNG", "Save as PNG", save("asPng")],
     ...(scene.charts.length ? [["SVG", "Save as SVG", save("asSvg")]] : []),

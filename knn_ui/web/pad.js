@@ -1,44 +1,39 @@
-// The drawing pad. It also shows a picture that came another way; see controls/picture_input.py.
+// The Digit page's pad. It also shows a picture that came another way; see controls/picture_input.py.
 
-const SIDE = 280; // of the picture that is sent
-const PEN = 10;
-const SHARPER = 3; // the one on screen has this many times as many pixels a side
+import { asPng, drawOn, paint, SIDE } from "./canvas.js";
+import { send, unheard } from "./outbox.js";
+
+const SHARPER = 3; // the canvas has this many times as many pixels a side as the picture that is sent
 const HTML = `<div class="pad"><div>
   <canvas width="${SHARPER * SIDE}" height="${SHARPER * SIDE}" role="img" aria-label="Drawing pad"></canvas>
   <img alt="The picture" draggable="false"><span>Draw here</span></div>
   <nav aria-label="The pad">${["Undo", "Clear", "Example"].map((name) => `<button class="plain" name="${name}">${name}</button>`).join("")}</nav></div>`;
 
-// The strokes outlive a change of page, as the picture made from them does.
-const memory = { turn: 0, strokes: [] };
+/** @type {number[][][]} */
+const strokes = [];
+let isPenDown = false;
 
-/** @param {HTMLCanvasElement} canvas */
-function paint(canvas) {
-  const pen = canvas.getContext("2d");
-  pen.setTransform(canvas.width / SIDE, 0, 0, canvas.width / SIDE, 0, 0);
-  Object.assign(pen, { fillStyle: "#fff", lineWidth: PEN, lineCap: "round", lineJoin: "round" });
-  pen.fillRect(0, 0, SIDE, SIDE);
-  for (const stroke of memory.strokes) {
-    pen.beginPath();
-    pen.moveTo(stroke[0][0] + 0.1, stroke[0][1]); // or a tap would leave no dot
-    for (const [x, y] of stroke) pen.lineTo(x, y);
-    pen.stroke();
-  }
-  return canvas;
-}
+const sendDrawing = () => send("drawing", { png: strokes.length ? asPng(strokes) : "", strokes: JSON.stringify(strokes) });
 
-/** @param {Component<{turn: number, drawable: boolean, drawn: boolean, picture: string}>} component */
-export default function ({ data, parentElement, setTriggerValue }) {
+// A server that has restarted no longer has the drawing.
+document.addEventListener("session", (event) => {
+  if (!strokes.length || !document.querySelector(".pad")) return;
+  sendDrawing();
+  event.preventDefault();
+});
+
+/** @param {Component<{strokes: string, heard: number, drawable: boolean, picture: string}>} component */
+export default function ({ data, parentElement }) {
   if (!parentElement.querySelector(".pad")) parentElement.insertAdjacentHTML("beforeend", HTML);
   const pad = parentElement.querySelector(".pad");
   const [canvas, picture, hint] = [pad.querySelector("canvas"), pad.querySelector("img"), pad.querySelector("span")];
   const [undo, clear, example] = pad.querySelectorAll("button");
-  const { strokes } = memory;
-  if (data.turn !== memory.turn && data.turn) strokes.length = 0;
-  memory.turn = data.turn;
+  // The server has the last word, once it has heard all that was drawn.
+  if (!isPenDown && !unheard("drawing", data.heard).length) strokes.splice(0, Infinity, ...JSON.parse(data.strokes));
 
   function show() {
     const isDrawing = data.drawable && strokes.length > 0;
-    paint(canvas).hidden = !data.drawable;
+    paint(canvas, strokes).hidden = !data.drawable;
     if (data.picture) picture.src = data.picture;
     picture.hidden = isDrawing || !data.picture;
     hint.hidden = isDrawing || !data.drawable;
@@ -46,41 +41,21 @@ export default function ({ data, parentElement, setTriggerValue }) {
     undo.hidden = clear.hidden = !data.drawable;
   }
 
-  function send() {
-    const small = Object.assign(document.createElement("canvas"), { width: SIDE, height: SIDE });
-    show();
-    setTriggerValue("png", strokes.length ? paint(small).toDataURL("image/png") : "empty");
-  }
-
-  function extend(event) {
-    const box = canvas.getBoundingClientRect();
-    // Ink that left the pad would look like a tight crop, so the pen stops just inside it.
-    const inside = (share) => Math.min(Math.max(SIDE * share, PEN), SIDE - PEN);
-    const [x, y] = [(event.clientX - box.left) / box.width, (event.clientY - box.top) / box.height];
-    strokes.at(-1)?.push([inside(x), inside(y)]);
+  function moved() {
+    isPenDown = true;
     show();
   }
 
-  canvas.onpointerdown = (event) => {
-    if (!event.isPrimary || event.button) return;
-    canvas.setPointerCapture(event.pointerId);
-    strokes.push([]);
-    extend(event);
-  };
-  canvas.onpointermove = (event) => {
-    if (event.isPrimary && canvas.hasPointerCapture(event.pointerId)) extend(event);
-  };
-  canvas.onlostpointercapture = (event) => event.isPrimary && send();
-  undo.onclick = () => {
-    strokes.pop();
-    send();
-  };
-  clear.onclick = () => {
-    strokes.length = 0;
-    send();
-  };
-  example.onclick = () => setTriggerValue("example", true);
-  // A server that has restarted no longer has the drawing.
-  if (data.drawable && strokes.length && !data.drawn) send();
-  else show();
+  function keepStrokes(count = strokes.length) {
+    isPenDown = false;
+    strokes.length = count;
+    show();
+    sendDrawing();
+  }
+
+  drawOn(canvas, strokes, moved, keepStrokes);
+  undo.onclick = () => keepStrokes(strokes.length - 1);
+  clear.onclick = () => keepStrokes(0);
+  example.onclick = () => send("example", true);
+  show();
 }

@@ -1,8 +1,11 @@
-// What every page needs from the browser: one history entry per page, presentation mode, and the
-// way back after a reload or a dropped connection.
+// What every page needs from the browser: a true address with one history entry per page,
+// presentation mode, and the way back after a reload or a dropped connection.
 
-const TOKEN = "knn visitor";
-const page = { send: null, isNew: true };
+import tell, * as address from "./address.js";
+import * as outbox from "./outbox.js";
+
+const EARLIER = "knn visitor"; // see runtime/visitors.py
+const session = { token: "", deliveries: 0 };
 
 // A cross-site frame may have no storage. Then the token lasts until the next reload.
 const storage = (() => {
@@ -13,42 +16,42 @@ const storage = (() => {
   }
 })();
 
-// Streamlit adds a history entry whenever the server changes a setting. Only a new page is worth one.
+// Streamlit's menu goes to a page without its settings. Only another page is worth an entry.
 const pushState = history.pushState.bind(history);
-history.pushState = (state, title, address) =>
-  new URL(address, location.href).pathname === location.pathname
-    ? history.replaceState(state, title, address)
-    : pushState(state, title, address);
+history.pushState = (state, title, to) => {
+  if (new URL(to, location.href).pathname !== location.pathname) pushState(state, title, to);
+  address.write();
+};
+addEventListener("popstate", () => address.isOnItsPage() && outbox.send("link", address.wholeAddress()));
 
-function comeBack() {
-  const token = storage[TOKEN] ?? "";
-  delete storage[TOKEN];
-  page.send("back", { link: location.search, token });
-}
-
-// After a restart or a long disconnection, the server has forgotten us. The address has not.
 const app = document.querySelector("[data-test-connection-state]");
 const isConnected = () => app.dataset.testConnectionState === "CONNECTED";
-new MutationObserver(() => isConnected() && comeBack()).observe(app, { attributeFilter: ["data-test-connection-state"] });
+new MutationObserver(() => isConnected() && outbox.sendAgain()).observe(app, { attributeFilter: ["data-test-connection-state"] });
 
 const isPresenting = () => document.documentElement.classList.contains("presenting");
-const present = (on) => page.send("follow", `present=${on || ""}`);
+const present = (on) => address.change(`present=${on || ""}`);
 document.addEventListener("present", () => present(!isPresenting()));
 document.addEventListener("keydown", ({ key }) => {
   if (key === "Escape" && isPresenting() && !document.querySelector("[role=dialog]")) present(false);
 });
 
-/** @param {Component<{link: string, present: boolean, token: string, holds: boolean}>} component */
-export default function ({ data, setTriggerValue }) {
-  page.send = setTriggerValue;
+// A new session knows nothing of this tab. A script that can send again what it had sent, as the pad
+// can, does so on the "session" event and cancels it.
+function greet(isReload) {
+  const sendsAgain = !document.dispatchEvent(new Event("session", { cancelable: true }));
+  /** @type {[string, any][]} */
+  const first = isReload ? [] : [["link", address.wholeAddress()]];
+  if (storage[EARLIER]) first.push(["back", { ...JSON.parse(storage[EARLIER]), sendsAgain }]);
+  if (first.length) outbox.sendFirst(first);
+}
+
+/** @param {Component<{page: string, link: string, present: boolean, token: string, holds: boolean, heard: number}>} component */
+export default function ({ data, setStateValue }) {
+  const { token, holds, heard } = data;
+  outbox.connect(heard, (messages) => setStateValue("outbox", { to: token, messages, turn: ++session.deliveries }));
+  if (token !== session.token) greet(!session.token);
+  session.token = token;
+  if (!outbox.unheard("back").length) storage[EARLIER] = JSON.stringify({ token, holds });
   document.documentElement.classList.toggle("presenting", data.present);
-  if (page.isNew) {
-    page.isNew = false;
-    const address = new URL(location.href);
-    for (const [name, value] of new URLSearchParams(data.link)) address.searchParams.set(name, value);
-    history.replaceState({}, "", address);
-    if (storage[TOKEN]) return comeBack();
-  }
-  if (data.holds) storage[TOKEN] = data.token;
-  else if (storage[TOKEN] === data.token) delete storage[TOKEN];
+  tell({ data });
 }

@@ -1,7 +1,7 @@
 // The playground's scene (see views/playground.py): it draws the picture, and lets the query and the
 // points be dragged. Its settings are kept in `data.settings`, so a saved view has them too.
 
-import * as ballot from "./ballot.js";
+import { showBallot } from "./ballot.js";
 import * as link from "./query.js";
 import * as ranking from "./ranking.js";
 import * as shapes from "./shapes.js";
@@ -75,15 +75,13 @@ export default function (stage, data, send) {
       shapes.neighbours(spot, spots, answer.rows.slice(0, count), radius) +
       shapes.cross(spot, Math.max(radius, 100));
     part("query").innerHTML = shapes.dot(spot, Math.max(radius, 100));
-    part("verdict").innerHTML = ballot.verdict(answer.answers[count - 1], data.labels);
-    part("remark").textContent = remark(count, row, spot);
-    if (data.regions) part("tally").innerHTML = ballot.tally(answer, count, points.labels, data);
+    showBallot(stage, { ...data.ballot, ...answer, voters: answer.rows.map((point) => points.labels[point]) }, count);
+    part("remark").textContent = remark(row, spot);
   }
 
-  function remark(count, row, spot) {
+  function remark(row, spot) {
     if (!data.rules.p && !row.some(Boolean)) return "At the origin, all points are equally far.";
-    if (answer.tied?.[count - 1]) return "A tie, so the smallest label wins.";
-    if (data.rules.weights === "distance" && answer.distances[0] === 0) return "Distance zero outweighs all others.";
+    if (part("note").textContent) return "";
     if (spot.some((v) => v < 0 || v > SIZE)) return "The query is outside the picture.";
     if (!isServed) return "";
     return hasRoom() ? "Drag the query or any point." : `${data.mostEdits} changed points are the most. Reset to go on.`;
@@ -99,7 +97,7 @@ export default function (stage, data, send) {
   }
 
   function commit(settings) {
-    if (isServed) send("follow", link.change(settings));
+    if (isServed) send("link", link.change(settings));
     set(settings);
   }
 
@@ -149,7 +147,7 @@ export default function (stage, data, send) {
     else drag.changes = { moved: [...moved.filter(([row]) => row !== drag.mark), [drag.mark, x, y]] };
     set(drag.changes);
     clearTimeout(drag.pause);
-    const catchUp = () => stage.drag === drag && send("follow", link.change(drag.changes));
+    const catchUp = () => stage.drag === drag && send("link", link.change(drag.changes));
     if (drag.mark !== "query" && event.pointerType === "mouse") drag.pause = setTimeout(catchUp, PAUSE_MS);
   }
 

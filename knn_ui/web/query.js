@@ -1,12 +1,14 @@
 // The playground's own settings and Python's answer for its query. They travel beside the scene,
 // so that moving the query sends no regions again.
 
-const link = { told: null, unanswered: {}, listener: null };
+import { unheard } from "./outbox.js";
+
+const link = { told: null, changed: {}, listener: null };
 const asText = (value) => [value].flat(2).join("_");
 
 // The settings that count for a scene: the server's, overlaid with those that it has yet to hear.
 export function current({ ground }) {
-  return link.told?.ground === ground ? { ...link.told.settings, ...link.unanswered } : null;
+  return link.told?.ground === ground ? { ...link.told.settings, ...link.changed } : null;
 }
 
 // Python's answer, if it is for this very scene and these settings.
@@ -21,26 +23,15 @@ export function listen(listener) {
   listener();
 }
 
-// Gives what to send. Earlier changes go again, since Streamlit merges messages that come close together.
+// Gives the changes as the link writes them.
 export function change(settings) {
-  const address = new URL(location.href);
-  const changes = Object.entries(Object.assign(link.unanswered, settings)).map(([name, value]) => [name, asText(value)]);
-  for (const [name, value] of changes) value ? address.searchParams.set(name, value) : address.searchParams.delete(name);
-  history.replaceState({}, "", address); // true at once, even without a connection
-  forgetAnswered();
-  return String(new URLSearchParams(changes));
-}
-
-function forgetAnswered() {
-  for (const [name, value] of Object.entries(link.unanswered))
-    if (asText(value) === asText(link.told?.settings[name])) delete link.unanswered[name];
+  Object.assign(link.changed, settings);
+  return String(new URLSearchParams(Object.entries(settings).map(([name, value]) => [name, asText(value)])));
 }
 
 /** @param {Component} component */
-export default function ({ data, parentElement }) {
-  if (!parentElement.knn || data.ground !== link.told?.ground) link.unanswered = {};
-  parentElement.knn = link;
+export default function ({ data }) {
+  if (!unheard("link", data.heard).length) link.changed = {};
   link.told = data;
-  forgetAnswered();
   link.listener?.();
 }

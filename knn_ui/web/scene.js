@@ -1,8 +1,10 @@
 // Shows a scene (see views/scene.py) at any k. It measures nothing and counts no vote.
-// The page, a saved page and an exported picture all use it, so it imports nothing.
+// The page, a saved page and an exported picture all use it, so it knows nothing of the server.
 //
 // A scene's own script, if it has one, is called as script(stage, scene.data, send), and may
 // return a function that is called with each k.
+
+import { showBallot } from "./ballot.js";
 
 const hiddenTraces = new Map(); // per chart's name: the legend's choice outlasts a new scene
 
@@ -15,12 +17,13 @@ const hiddenTraces = new Map(); // per chart's name: the legend's choice outlast
 export async function draw(stage, scene, { k, send = () => {}, script, plotly }) {
   const Plotly = scene.charts.length ? await plotly() : null;
   for (const plot of stage.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
-  stage.innerHTML = scene.html; // views/markup.py has escaped users' text
+  stage.innerHTML = scene.html; // views/template.py has escaped users' text
   const ranked = [...stage.querySelectorAll("[data-rank]")];
   const slots = [...stage.querySelectorAll("[data-live]")].map((element) => {
     const [attribute, changes] = scene.slots[+element.dataset.live];
     return { element, attribute, changes, value: null };
   });
+  const ballots = [...stage.querySelectorAll("[data-ballot]")];
   const showInScript = script?.(stage, scene.data, send);
 
   function show(k) {
@@ -32,6 +35,7 @@ export async function draw(stage, scene, { k, send = () => {}, script, plotly })
       if (slot.attribute) slot.element.setAttribute(slot.attribute, value);
       else slot.element.innerHTML = value;
     }
+    for (const box of ballots) showBallot(box, scene.ballots[+box.dataset.ballot], k);
     showInScript?.(k);
     stage.dataset.k = k;
   }
@@ -42,7 +46,7 @@ export async function draw(stage, scene, { k, send = () => {}, script, plotly })
 
   function press(target) {
     const { set, event } = target.closest("[data-set], [data-event]")?.dataset ?? {};
-    if (set) send("follow", set);
+    if (set) send("link", set);
     if (event) send("event", event);
   }
 
@@ -73,7 +77,7 @@ async function plot(Plotly, box, figure, send) {
   };
   const { data, layout } = JSON.parse(JSON.stringify(figure), themed);
   const hidden = hiddenTraces.get(box.dataset.name) ?? [];
-  for (const trace of data) if (hidden.includes(trace.name)) trace.visible = "legendonly";
+  for (const trace of data) if (hidden.includes(trace.legendgroup)) trace.visible = "legendonly";
   const font = { color, size: parseFloat(fontSize), family: fontFamily };
   const hoverlabel = { bgcolor: paper, font };
   await Plotly.react(holder, data, { ...layout, width, height, font, hoverlabel }, { displayModeBar: false });
@@ -83,7 +87,7 @@ async function plot(Plotly, box, figure, send) {
     if (!area) return;
     const [x, y, width, height] = ["x", "y", "width", "height"].map((name) => area.getAttribute(name));
     marks.style.cssText = `left:${x}px;top:${y}px;width:${width}px;height:${height}px;display:block`;
-    const off = holder.data.filter((trace) => trace.visible === "legendonly").map(({ name }) => name);
+    const off = holder.data.filter((trace) => trace.visible === "legendonly").map((trace) => trace.legendgroup);
     hiddenTraces.set(box.dataset.name, off);
     for (const mark of marks.querySelectorAll("[data-trace]"))
       mark.setAttribute("display", off.includes(mark.dataset.trace) ? "none" : "inline");
@@ -91,7 +95,7 @@ async function plot(Plotly, box, figure, send) {
   placeMarks();
   if (!isNew) return;
   holder.on("plotly_afterplot", placeMarks);
-  holder.on("plotly_click", ({ points: [point] }) => point?.customdata && send("follow", point.customdata));
+  holder.on("plotly_click", ({ points: [point] }) => point?.customdata && send("link", point.customdata));
 }
 
 /** @param {Element} element */

@@ -100,25 +100,3 @@ export function chooseK(settings) {
   if (k) document.querySelector(".k-slider")?.dispatchEvent(new CustomEvent("choose", { detail: +k }));
   return Boolean(k);
 }
-
-/** @param {Component<{k: number, largest: number}>} component */
-export default function ({ data, parentElement, setTriggerValue }) {
-  const state = (parentElement.knn ??= { unanswered: [] });
-  state.send = setTriggerValue;
-  state.slider ??= slider(parentElement, (k) => {
-    if (k === (state.unanswered.at(-1) ?? state.k)) return;
-    const address = new URL(location.href);
-    address.searchParams.set("k", String(k));
-    history.replaceState({}, "", address); // true at once, even without a connection
-    state.unanswered.push(k);
-    state.send("k", k);
-  });
-  // The server's echo of an earlier release must not pull the slider back.
-  const answered = state.unanswered.lastIndexOf(data.k);
-  const isNews = data.k !== state.k || data.largest !== state.largest;
-  if (answered >= 0) state.unanswered.splice(0, answered + 1);
-  else if (isNews) state.unanswered = [];
-  Object.assign(state, data);
-  const keepsItsPlace = state.unanswered.length || state.slider.isBusy();
-  if (isNews) state.slider.move(keepsItsPlace ? currentK() : data.k, data.largest);
-}

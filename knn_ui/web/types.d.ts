@@ -1,13 +1,13 @@
 // The types that the scripts' JSDoc comments name. Only `make lint` reads this file.
 
-/** Tells the server of an event, by the name of its handler in Python. */
+/** Tells the server of an event, by the name under which Python takes it from its inbox. */
 type Send = (name: string, value: any) => unknown;
 
 /** What Streamlit gives to the default export of a mounted script. */
 interface Component<Data = any> {
   data: Data;
   parentElement: HTMLElement;
-  setTriggerValue: Send;
+  setStateValue: Send;
 }
 
 /** A `Scene` of views/scene.py, unpacked. */
@@ -18,6 +18,7 @@ interface Scene {
   script: string;
   data: any;
   slots: [attribute: string, changes: [fromK: number, value: string][]][];
+  ballots: Ballot[];
   charts: { data: object[]; layout: object }[];
 }
 
@@ -45,6 +46,16 @@ interface Answer {
   answers: number[];
   totals?: number[];
   tied?: boolean[];
+}
+
+/** One query's vote for every k; see views/ballot.py. */
+interface Ballot extends Answer {
+  classes: Record<number, { label: string; colour: string }> | null;
+  voters: number[];
+  truth: number | null;
+  lines: number;
+  isWeighted: boolean;
+  isSteady: boolean;
 }
 
 interface Element {

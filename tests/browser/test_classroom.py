@@ -19,7 +19,7 @@ from knn_ui import launcher
 from knn_ui.runtime import server, visitors
 from knn_ui.views import explore
 server.TIDY_SECONDS, visitors.RESULTS_SECONDS, visitors.AWAY_SECONDS = 0.2, 0.2, 10
-explore.images = lambda *_: open("/secret/path")
+explore.Gallery.draw = lambda *_: open("/secret/path")
 launcher.main()
 """
 

@@ -22,7 +22,8 @@ from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, from_table
 from knn_ui.views import playground
 from knn_ui.views.chart import extent
-from knn_ui.views.playground import Choice
+from knn_ui.views.playground import Choice, Playground, Pointer
+from knn_ui.views.point_sources import Points
 from tests.browser.test_live import drag
 from tests.driver import Visitor
 
@@ -161,17 +162,18 @@ def test_the_browser_ranks_as_python_does(visit):
     ]:
         y = random.integers(0, 3, 60) if columns == 2 else X[:, 1]
         data = Dataset("points", X[:, :columns], y, X, y, list("ABC") if columns == 2 else [])
-        choice = Choice(p, weights, features, (), ())
+        choice, drawn = Choice(p, weights), Points(data, None, None, "", features)
         for place in [[0, 0], X[7].tolist(), (X[8] + 0.5).tolist()]:
             points = {"places": X.tolist(), "labels": y.tolist()}
-            cases.append([place, points, playground.rules(data, choice)])
-            expected.append(playground.answer(choice.plane(data), place))
+            cases.append([place, points, playground.rules(drawn, choice)])
+            view = Playground(None, choice, drawn, Pointer(*place))
+            expected.append(view.query(choice.plane(drawn))["answer"])
     visitor = visit(None)
     visitor.page.goto(f"{visitor.url}/web/any/ranking.js")
     answers = json.loads(visitor.page.evaluate(RANKED, json.dumps(cases)))
     for case, given, wanted in zip(cases, answers, expected, strict=True):
-        assert given.keys() == wanted.keys()
-        for name in wanted:
+        assert given.keys() == wanted.keys() - {"voters"}
+        for name in given:
             np.testing.assert_allclose(given[name], wanted[name], 1e-6, 1e-12, err_msg=str(case[2]))
 
 

@@ -9,7 +9,7 @@ import numpy as np
 from knn_core.data import catalog
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
-from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
+from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, literal
 
 if TYPE_CHECKING:
     from knn_core.classify import Added
@@ -17,11 +17,11 @@ if TYPE_CHECKING:
 PICTURE, ADDED = "picture.png", "added.npz"
 
 
-def counts(view: View) -> Cells:
+def counts(asked: CodeSettings) -> Cells:
     """What Explore shows."""
-    imports, lines = loading(view.run)
+    imports, lines = loading(asked.run)
     start = cell("import numpy as np", *_imports(imports), "", *lines)
-    if view.is_regression:
+    if asked.is_regression:
         return [start, cell("print(data)", "print(np.mean(data.y_train), np.std(data.y_train))")]
     return [
         start,
@@ -34,37 +34,37 @@ def counts(view: View) -> Cells:
     ]
 
 
-def one_row(view: View) -> Cells:
+def one_row(asked: CodeSettings) -> Cells:
     """What Home shows: a test row's neighbours and their answer."""
-    answer = "predicted" if view.is_regression else "data.class_names[predicted]"
+    answer = "predicted" if asked.is_regression else "data.class_names[predicted]"
     cells = [
-        _start(view),
+        _start(asked),
         cell(
-            f"query = run.test_features()[[{view.row}]]",
+            f"query = run.test_features()[[{asked.row}]]",
             "[distances], [neighbours] = run.model().kneighbors(query, k)",
             "[predicted] = run.model().predict(query, k)",
             'print("Training rows", neighbours, "at", distances)',
             f'print("Prediction:", {answer})',
         ),
     ]
-    return [*cells, _score(view), *_compared(view)] if view.others else cells
+    return [*cells, _score(asked), *_compared(asked)] if asked.others else cells
 
 
-def scores(view: View) -> Cells:
+def scores(asked: CodeSettings) -> Cells:
     """What Choose k shows."""
-    cells = [_start(view), _score(view), *_compared(view)]
-    if view.with_training:
-        scoring = call("run.scores", "[k]", training=True, **_scoring(view))
-        cells.append(cell(f"[training] = {scoring}", view.printed("training", "training rows")))
-    return [*cells, _cross_validation(view)] if view.folds else cells
+    cells = [_start(asked), _score(asked), *_compared(asked)]
+    if asked.with_training:
+        scoring = call("run.scores", "[k]", training=True, **_scoring(asked))
+        cells.append(cell(f"[training] = {scoring}", asked.printed("training", "training rows")))
+    return [*cells, _cross_validation(asked)] if asked.folds else cells
 
 
-def mistakes(view: View) -> Cells:
+def mistakes(asked: CodeSettings) -> Cells:
     """What Mistakes shows."""
     answers = call(
-        "answers", "data", "run.neighbours(k)", "run.weights", threshold=view.given_threshold
+        "answers", "data", "run.neighbours(k)", "run.weights", threshold=asked.given_threshold
     )
-    if view.is_regression:
+    if asked.is_regression:
         tool, lines = [], ["errors = predicted - data.y_test", "print(abs(errors).max())"]
     else:
         tool = ["from knn_core.knn.mistakes import confusion, per_class"]
@@ -75,20 +75,20 @@ def mistakes(view: View) -> Cells:
             "print(by_class.round(3))  # precision, recall and F1",
         ]
     imports = ["from knn_core.knn.evaluation import answers", *tool, ""]
-    return [_start(view), _score(view), cell(*imports, f"predicted = {answers}[:, -1]", *lines)]
+    return [_start(asked), _score(asked), cell(*imports, f"predicted = {answers}[:, -1]", *lines)]
 
 
-def new_rows(view: View, source: object, all_rows: bool) -> Cells:
+def new_rows(asked: CodeSettings, source: object, all_rows: bool) -> Cells:
     """What Predict shows. `source` is a typed row, file names, or None for unlabelled rows."""
     predicting = call(
-        "answers = run.predict", "new", "k", all_rows=all_rows, threshold=view.given_threshold
+        "answers = run.predict", "new", "k", all_rows=all_rows, threshold=asked.given_threshold
     )
-    return [_start(view), cell(f"new = {literal(source)}", predicting, "print(answers)")]
+    return [_start(asked), cell(f"new = {literal(source)}", predicting, "print(answers)")]
 
 
-def picture(view: View, prepare: bool, has_added: bool = False) -> Cells:
+def picture(asked: CodeSettings, prepare: bool, has_added: bool = False) -> Cells:
     """What Digit shows, for a picture saved as `PICTURE` and any added digits as `ADDED`."""
-    run, option = view.run, None if prepare else False
+    run, option = asked.run, None if prepare else False
     if has_added:
         start = cell("import numpy as np", *set_up(run))
         lines = [
@@ -97,13 +97,13 @@ def picture(view: View, prepare: bool, has_added: bool = False) -> Cells:
             f"mine = np.load({literal(ADDED)})",
             'added = [Added(row, label) for row, label in zip(mine["X"], mine["y"])]',
         ]
-        arguments = [literal(PICTURE), "run", f"k={view.k}", "added=added"]
+        arguments = [literal(PICTURE), "run", f"k={asked.k}", "added=added"]
         lines.append(call("result = classify_picture", *arguments, prepare=option))
     else:
         imports, reading = loading(run)
         imports += ["classify_digit", "Features"] if run.features.components else ["classify_digit"]
         start = cell(*_imports(imports), "", *reading)
-        arguments = [literal(PICTURE), "data", f"k={view.k}", f"features={_features(run)}"]
+        arguments = [literal(PICTURE), "data", f"k={asked.k}", f"features={_features(run)}"]
         settings = {"metric": run.metric, "weights": run.weights, "prepare": option}
         lines = [call("result = classify_digit", *arguments, **settings)]
     return [
@@ -165,48 +165,50 @@ def _imports(names: list[str]) -> list[str]:
     return [f"from knn_core import {', '.join(sorted(set(names)))}"] if names else []
 
 
-def _start(view: View) -> str:
-    return cell(*set_up(view.run, *view.others), f"k = {view.k}")
+def _start(asked: CodeSettings) -> str:
+    return cell(*set_up(asked.run, *asked.others), f"k = {asked.k}")
 
 
-def _scoring(view: View) -> dict[str, object]:
-    return {"measure": view.measure, "threshold": view.given_threshold}
+def _scoring(asked: CodeSettings) -> dict[str, object]:
+    return {"measure": asked.measure, "threshold": asked.given_threshold}
 
 
-def _score(view: View) -> str:
-    return cell(call("score = run.score", "k", **_scoring(view)), view.printed("score"))
+def _score(asked: CodeSettings) -> str:
+    return cell(call("score = run.score", "k", **_scoring(asked)), asked.printed("score"))
 
 
-def _compared(view: View) -> Cells:
-    if not view.others:
+def _compared(asked: CodeSettings) -> Cells:
+    if not asked.others:
         return []
-    others = (f"    {_experiment(other)}," for other in view.others)
+    others = (f"    {_experiment(other)}," for other in asked.others)
     return [
         cell(
             "others = [",
             *others,
             "]",
             "for other in others:",
-            "    " + call("other_score = other.score", "k", **_scoring(view)),
-            "    " + view.printed("other_score", "{other}"),
+            "    " + call("other_score = other.score", "k", **_scoring(asked)),
+            "    " + asked.printed("other_score", "{other}"),
         )
     ]
 
 
-def _cross_validation(view: View) -> str:
+def _cross_validation(asked: CodeSettings) -> str:
     table = "data", "table"
-    if view.averages_folds:
-        scoring = call("evaluation.fold_scores", *table, "folds", "run.weights", **_scoring(view))
+    if asked.averages_folds:
+        scoring = call("evaluation.fold_scores", *table, "folds", "run.weights", **_scoring(asked))
         lines = [f"by_fold = {scoring}", "by_k = evaluation.mean_of_folds(data, by_fold)"]
     else:
-        scoring = call("evaluation.scores", *table, "data.y_train", "run.weights", **_scoring(view))
+        scoring = call(
+            "evaluation.scores", *table, "data.y_train", "run.weights", **_scoring(asked)
+        )
         lines = [f"by_k = {scoring}"]
     return cell(
         "from knn_core.knn import evaluation",
         "",
-        f"folds = {view.folds}",
-        f"table = run.held_out({view.largest_fold_k}, folds)  # neighbours outside each row's fold",
+        f"folds = {asked.folds}",
+        f"table = run.held_out({asked.largest_fold_k}, folds)  # outside each row's own fold",
         *lines,
         "best_k = evaluation.best_k(data, by_k)",
-        view.printed("by_k[best_k - 1]", "cross-validated, at the best k = {best_k}"),
+        asked.printed("by_k[best_k - 1]", "cross-validated, at the best k = {best_k}"),
     )

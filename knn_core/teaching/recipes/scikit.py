@@ -12,7 +12,7 @@ from knn_core.experiment import Experiment
 from knn_core.features import pca
 from knn_core.knn import evaluation
 from knn_core.teaching.recipes import ours
-from knn_core.teaching.recipes.view import Cells, View, call, cell, literal
+from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, literal
 
 FILE = "rows.npz"
 MOST_FILE_BYTES = 60_000_000  # larger rows are loaded with knn_core instead
@@ -53,11 +53,11 @@ def rows_file(run: Experiment) -> bytes:
     return file.getvalue()
 
 
-def counts(view: View) -> Cells:
-    if view.is_regression:
-        return [_rows(view.run), "print(np.mean(y_train), np.std(y_train))"]
+def counts(asked: CodeSettings) -> Cells:
+    if asked.is_regression:
+        return [_rows(asked.run), "print(np.mean(y_train), np.std(y_train))"]
     return [
-        _rows(view.run),
+        _rows(asked.run),
         cell(
             "counts = np.bincount(y_train, minlength=len(class_names))",
             "for name, count in zip(class_names, counts):",
@@ -67,16 +67,16 @@ def counts(view: View) -> Cells:
     ]
 
 
-def one_row(view: View) -> Cells:
+def one_row(asked: CodeSettings) -> Cells:
     search = "model.kneighbors(query)"
-    if view.run.features.name in STEPS:
+    if asked.run.features.name in STEPS:
         search = "model[-1].kneighbors(model[:-1].transform(query))"
-    answer = "predicted" if view.is_regression else "class_names[predicted]"
+    answer = "predicted" if asked.is_regression else "class_names[predicted]"
     return [
-        _rows(view.run),
-        _model(view),
+        _rows(asked.run),
+        _model(asked),
         cell(
-            f"query = X_test[[{view.row}]]",
+            f"query = X_test[[{asked.row}]]",
             f"[distances], [neighbours] = {search}",
             "[predicted] = model.predict(query)",
             'print("Training rows", neighbours, "at", distances)',
@@ -85,15 +85,15 @@ def one_row(view: View) -> Cells:
     ]
 
 
-def scores(view: View) -> Cells:
-    cells, data = [_rows(view.run), _model(view), _score(view)], view.run.data
-    has_same_folds = not data.encoding and not arrives_sorted(data.y_train, view.is_regression)
-    is_plain = view.measure is None and not view.has_threshold
-    is_averaged = view.folds and view.averages_folds and view.k <= view.largest_fold_k
+def scores(asked: CodeSettings) -> Cells:
+    cells, data = [_rows(asked.run), _model(asked), _score(asked)], asked.run.data
+    has_same_folds = not data.encoding and not arrives_sorted(data.y_train, asked.is_regression)
+    is_plain = asked.measure is None and not asked.has_threshold
+    is_averaged = asked.folds and asked.averages_folds and asked.k <= asked.largest_fold_k
     if has_same_folds and is_plain and is_averaged:
-        scoring = "neg_mean_squared_error" if view.is_regression else None
-        folds = f"cv=KFold({view.folds})"
-        mean = "np.sqrt(-by_fold.mean())" if view.is_regression else "by_fold.mean()"
+        scoring = "neg_mean_squared_error" if asked.is_regression else None
+        folds = f"cv=KFold({asked.folds})"
+        mean = "np.sqrt(-by_fold.mean())" if asked.is_regression else "by_fold.mean()"
         cells.append(
             cell(
                 "from sklearn.model_selection import KFold, cross_val_score",
@@ -102,14 +102,14 @@ def scores(view: View) -> Cells:
                     "by_fold = cross_val_score", "model, X_train, y_train", folds, scoring=scoring
                 ),
                 f"validation = {mean}",
-                view.printed("validation", f"cross-validated, at k = {view.k}"),
+                asked.printed("validation", f"cross-validated, at k = {asked.k}"),
             )
         )
     return cells
 
 
-def mistakes(view: View) -> Cells:
-    if view.is_regression:
+def mistakes(asked: CodeSettings) -> Cells:
+    if asked.is_regression:
         lines = ["errors = predicted - y_test", "print(abs(errors).max())"]
     else:
         lines = [
@@ -120,7 +120,7 @@ def mistakes(view: View) -> Cells:
             "    y_test, predicted, labels=labels, target_names=class_names, zero_division=0",
             "))",
         ]
-    return [_rows(view.run), _model(view), _score(view), cell(*lines)]
+    return [_rows(asked.run), _model(asked), _score(asked), cell(*lines)]
 
 
 def _comes_computed(run: Experiment) -> bool:
@@ -149,9 +149,9 @@ def _rows(run: Experiment) -> str:
     )
 
 
-def _model(view: View) -> str:
-    run, kind = view.run, "KNeighborsRegressor" if view.is_regression else "KNeighborsClassifier"
-    settings = {"n_neighbors": view.k, "metric": METRICS[run.metric], "weights": run.weights}
+def _model(asked: CodeSettings) -> str:
+    run, kind = asked.run, "KNeighborsRegressor" if asked.is_regression else "KNeighborsClassifier"
+    settings = {"n_neighbors": asked.k, "metric": METRICS[run.metric], "weights": run.weights}
     imports = [f"from sklearn.neighbors import {kind}"]
     if run.features.name not in STEPS:
         return cell(
@@ -180,17 +180,17 @@ def _model(view: View) -> str:
     )
 
 
-def _score(view: View) -> str:
-    positive, predicting = evaluation.positive_class(view.run.data), "model.predict(X_test)"
+def _score(asked: CodeSettings) -> str:
+    positive, predicting = evaluation.positive_class(asked.run.data), "model.predict(X_test)"
     lines = []
-    if view.has_threshold:
+    if asked.has_threshold:
         assert positive is not None
         lines = [f"share = model.predict_proba(X_test)[:, {positive}]  # of the rarer class"]
-        predicting = f"np.where(share > {view.threshold}, {positive}, {1 - positive})"
+        predicting = f"np.where(share > {asked.threshold}, {positive}, {1 - positive})"
     name, options = "root_mean_squared_error", dict[str, object]()
-    if not view.is_regression:
-        name = SCORES[view.measure or "accuracy"]
-    if view.measure in ("f1", "precision", "recall"):
+    if not asked.is_regression:
+        name = SCORES[asked.measure or "accuracy"]
+    if asked.measure in ("f1", "precision", "recall"):
         options = {"average": "macro"} if positive is None else {"pos_label": positive}
     return cell(
         "from sklearn import metrics",
@@ -198,5 +198,5 @@ def _score(view: View) -> str:
         *lines,
         f"predicted = {predicting}",
         call(f"score = metrics.{name}", "y_test", "predicted", **options),
-        view.printed("score"),
+        asked.printed("score"),
     )

@@ -1,43 +1,61 @@
 """What many dimensions do to distances, and to indexes."""
 
+from dataclasses import dataclass
+
 import numpy as np
 
 from knn_core.teaching.lessons import curse, indexes
-from knn_ui.runtime.store import EVERYONE
 from knn_ui.views import colours, markup
 from knn_ui.views.chart import Axis, Chart, Trace, dots, line
-from knn_ui.views.lessons.layout import DOTTED, lesson, mark, steps_axis
+from knn_ui.views.lessons.layout import DOTTED, Lesson, lesson, mark, once, steps_axis
 from knn_ui.views.scene import Scene
+from knn_ui.views.template import Html
+from knn_ui.views.view import Settings
 
 PER_CENT = {"tickformat": ".0%"}
 
+_distances, _trials = once(curse.measure), once(indexes.trials)
 
-def the_curse(dimensions: int) -> Scene:
-    found = EVERYONE.get("curse", curse.measure)
-    chosen, pixels = found.uniform[curse.DIMENSIONS.index(dimensions)], curse.DIMENSIONS[-1]
-    scene = Scene(
-        f"{curse.QUERIES} queries among {curse.POINTS:,} uniform points or MNIST digits · L2",
-        follows_k=False,
-    )
-    charts = {
-        "bunching": ("Distances bunch up", _histogram(chosen, dimensions, found.digits)),
-        "box": (f"A box for {curse.K} of {curse.POINTS:,} points", mark(_boxes(), dimensions)),
-        "escape": ("Real digits escape", mark(_nearest(found), dimensions)),
-    }
-    parts = (
-        markup.column(markup.heading(title), scene.chart(chart, name, title))
-        for name, (title, chart) in charts.items()
-    )
-    scene.html = lesson(
-        "The curse of dimensionality: is the nearest point still near?",
-        markup.row(*parts),
-        f"In {_counted(dimensions)}, the nearest is at {chosen.nearest:.0%} of the mean distance, "
-        f"and the box spans {curse.box_width(dimensions):.1%} of every axis.",
-        f"Digits have {pixels} pixels, but their nearest is at {found.digits.nearest:.0%}, as in "
-        f"about {found.digit_dimensions:.0f} dimensions: pixels vary together. Shuffle each pixel "
-        f"among the digits, and it is at {found.shuffled.nearest:.0%}.",
-    )
-    return scene
+
+@dataclass(frozen=True)
+class TheCurse(Lesson):
+    dimensions: int
+
+    @property
+    def caption(self) -> str:
+        return f"{curse.QUERIES} queries among {curse.POINTS:,} uniform points or MNIST digits · L2"
+
+    @property
+    def settings(self) -> Settings:
+        return {"lesson": "curse", "d": self.dimensions}
+
+    def draw(self, scene: Scene) -> Html:
+        found = _distances()
+        chosen, pixels = (
+            found.uniform[curse.DIMENSIONS.index(self.dimensions)],
+            curse.DIMENSIONS[-1],
+        )
+        charts = {
+            "bunching": ("Distances bunch up", _histogram(chosen, self.dimensions, found.digits)),
+            "box": (
+                f"A box for {curse.K} of {curse.POINTS:,} points",
+                mark(_boxes(), self.dimensions),
+            ),
+            "escape": ("Real digits escape", mark(_nearest(found), self.dimensions)),
+        }
+        parts = (
+            markup.column(markup.heading(title), scene.chart(chart, name, title))
+            for name, (title, chart) in charts.items()
+        )
+        return lesson(
+            "The curse of dimensionality: is the nearest point still near?",
+            markup.row(*parts),
+            f"In {_counted(self.dimensions)}, the nearest is at {chosen.nearest:.0%} of the mean "
+            f"distance, and the box spans {curse.box_width(self.dimensions):.1%} of every axis.",
+            f"Digits have {pixels} pixels, but their nearest is at {found.digits.nearest:.0%}, as "
+            f"in about {found.digit_dimensions:.0f} dimensions: pixels vary together. Shuffle each "
+            f"pixel among the digits, and it is at {found.shuffled.nearest:.0%}.",
+        )
 
 
 def _counted(dimensions: int) -> str:
@@ -91,29 +109,38 @@ def _nearest(found: curse.Curse) -> Chart:
     return _against_dimensions("Nearest ÷ mean distance", traces)
 
 
-def tree_or_not(dimensions: int) -> Scene:
-    trials = EVERYONE.get("index trials", lambda: indexes.trials())
-    at, x = indexes.DIMENSIONS.index(dimensions), np.arange(len(trials))
-    tree, brute, _ = 1e6 * np.array(trials).T
-    traces = [
-        line(x, tree, "KD-tree", colours.BLUE, **DOTTED),
-        line(x, brute, "Brute force", colours.ORANGE, "dash", **DOTTED),
-    ]
-    y = Axis("µs a query (log scale)", options={"dtick": 1}, log=True)
-    chart = mark(Chart(steps_axis("Dimensions", indexes.DIMENSIONS), y, traces), at)
-    losses = [d for d, lost in zip(indexes.DIMENSIONS, tree > brute, strict=True) if lost]
-    turn = f"it first loses in {_counted(losses[0])}" if losses else "its lead shrinks"
-    scene = Scene(
-        f"Timed on this server · {indexes.POINTS:,} uniform points · k = {indexes.K} · the same "
-        "compiled code on one thread, without building the tree",
-        follows_k=False,
-    )
-    scene.html = lesson(
-        "Must a search look at every point?",
-        scene.chart(chart, "times", "The time of each search"),
-        f"KD-tree {tree[at]:,.1f} µs · brute force {brute[at]:,.1f} µs · "
-        f"{'the same' if trials[at].same else 'different'} neighbours",
-        "A KD-tree skips regions that are too far away. As distances bunch up, it can skip little: "
-        f"here {turn}.",
-    )
-    return scene
+@dataclass(frozen=True)
+class TreeOrNot(Lesson):
+    dimensions: int
+
+    @property
+    def caption(self) -> str:
+        return (
+            f"Timed on this server · {indexes.POINTS:,} uniform points · k = {indexes.K} · the "
+            "same compiled code on one thread, without building the tree"
+        )
+
+    @property
+    def settings(self) -> Settings:
+        return {"lesson": "indexes", "dimensions": self.dimensions}
+
+    def draw(self, scene: Scene) -> Html:
+        trials = _trials()
+        at, x = indexes.DIMENSIONS.index(self.dimensions), np.arange(len(trials))
+        tree, brute, _ = 1e6 * np.array(trials).T
+        traces = [
+            line(x, tree, "KD-tree", colours.BLUE, **DOTTED),
+            line(x, brute, "Brute force", colours.ORANGE, "dash", **DOTTED),
+        ]
+        y = Axis("µs a query (log scale)", options={"dtick": 1}, log=True)
+        chart = mark(Chart(steps_axis("Dimensions", indexes.DIMENSIONS), y, traces), at)
+        losses = [d for d, lost in zip(indexes.DIMENSIONS, tree > brute, strict=True) if lost]
+        turn = f"it first loses in {_counted(losses[0])}" if losses else "its lead shrinks"
+        return lesson(
+            "Must a search look at every point?",
+            scene.chart(chart, "times", "The time of each search"),
+            f"KD-tree {tree[at]:,.1f} µs · brute force {brute[at]:,.1f} µs · "
+            f"{'the same' if trials[at].same else 'different'} neighbours",
+            "A KD-tree skips regions that are too far away. As distances bunch up, it can skip "
+            f"little: here {turn}.",
+        )

@@ -1,13 +1,13 @@
-"""Users' text stays text: in Markdown, in HTML and charts, and in a spreadsheet."""
+"""Names and numbers as plain text. Users' text stays text in Markdown and in a spreadsheet."""
 
 import csv
-import html
 import io
 import re
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 
 LONGEST_NAME = 24  # in a chart, which needs its room for the data
+WEIGHT_TITLES = {"uniform": "Uniform", "distance": "1/d"}
 
 
 def markdown(text: str) -> str:
@@ -28,14 +28,6 @@ def all_short(names: Sequence[str]) -> list[str]:
     shortened = [short(name) for name in names]
     counts = Counter(shortened)
     return [name if counts[name] == 1 else f"{name} ({n})" for n, name in enumerate(shortened, 1)]
-
-
-def in_chart(name: str) -> str:
-    return html.escape(short(name), quote=False)
-
-
-def all_in_chart(names: Sequence[str]) -> list[str]:
-    return [html.escape(name, quote=False) for name in all_short(names)]
 
 
 def as_csv(columns: Mapping[str, Iterable[object]]) -> bytes:
@@ -64,8 +56,12 @@ def number(value: float) -> str:
 def share(value: float) -> str:
     """A whole percentage that claims neither 0 nor 100 falsely."""
     if 0 < value < 0.005:
-        return "&lt;1%"
-    return "&gt;99%" if 0.995 <= value < 1 else f"{value:.0%}"
+        return "<1%"
+    return ">99%" if 0.995 <= value < 1 else f"{value:.0%}"
+
+
+def counted(count: int, what: str) -> str:
+    return f"{count:,} {what}" if count == 1 else f"{count:,} {what}s"
 
 
 def duration(seconds: float) -> str:

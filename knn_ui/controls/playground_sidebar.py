@@ -1,9 +1,6 @@
 """The playground's sidebar, and what its link says about the query."""
 
 import math
-from collections.abc import Callable, Hashable
-from functools import partial
-from typing import NamedTuple
 
 import numpy as np
 import streamlit as st
@@ -11,41 +8,27 @@ import streamlit as st
 from knn_core.data import catalog, course
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_core.features.extractors import EXTRACTORS
-from knn_core.teaching import plane, toy
-from knn_core.teaching.bayes import Bayes
+from knn_core.teaching import toy
+from knn_core.teaching.plane import MOST_POINTS, Plane
 from knn_ui.controls import datasets, edited_points, widgets
-from knn_ui.runtime import jobs, link
-from knn_ui.runtime.memory import MB
-from knn_ui.runtime.scheduler import Cost
-from knn_ui.runtime.store import EVERYONE, Shelf
+from knn_ui.runtime import browser, inbox, jobs, link
 from knn_ui.views import playground
-from knn_ui.views.chart import extent
-from knn_ui.views.playground import Choice, Ground
+from knn_ui.views.playground import Choice, Playground, Pointer
+from knn_ui.views.point_sources import NoisyCurve, Points, PointSource, Shapes, TableColumns
+from knn_ui.views.view import OWN, link_name
 
 TASKS = {"classes": "Classes", "amounts": "A curve", "table": "A table"}
 BUNDLED_TABLES = ("penguins", "wine")
 ORDERS = (1.0, 1.25, 1.5, 2.0, 3.0, 4.0, 6.0, 10.0, math.inf)
 USUAL_ORDER = 3.0
 ANY_ORDER = "Lp"
-PLANE = (-toy.REACH, toy.REACH)
-FIRST_QUERY = (-0.7, -0.1)  # on the first moons, its neighbours disagree
-PREPARING = Cost(0.05, 10 * MB)
 # What goes back to its default with other points, with other units, and with another table.
 POINT_SETTINGS = {"moved": None}
 UNIT_SETTINGS = dict.fromkeys(["moved", "added", "x", "y", "click"])
 TABLE_SETTINGS = UNIT_SETTINGS | dict.fromkeys(["x_column", "y_column"])
 
 
-class Source(NamedTuple):
-    key: Hashable
-    make: Callable[[], Ground]
-    memo: Shelf = EVERYONE
-    features: str = "raw"
-    credit: str = ""
-
-
-def choose() -> tuple[Source, Ground, Choice]:
+def choose() -> Playground:
     """Draw the sidebar. Until a table is here, the page stops."""
     with st.sidebar:
         task = widgets.buttons("Show", "task", TASKS, also=UNIT_SETTINGS)
@@ -55,67 +38,50 @@ def choose() -> tuple[Source, Ground, Choice]:
         source = _curve()
     else:
         source = _table()
-    ground = jobs.compute(("ground", source.key), lambda: source.make(), PREPARING, source.memo)
+    points = jobs.compute(type(source).make, source)
     with st.sidebar:
-        p = 2.0 if ground.data.is_regression else _order()  # along one line, all orders agree
+        p = 2.0 if points.data.is_regression else _order()  # along one line, all orders agree
         weights = widgets.weights()
-        if source.credit:
-            st.caption(f"Data: {source.credit}")
-    return source, ground, Choice(p, weights, source.features, *edited_points.read(ground))
+        if isinstance(source, TableColumns) and link_name(source.table) in catalog.DATASETS:
+            st.caption(f"Data: {catalog.DATASETS[source.table.name].credit}")
+    choice = Choice(p, weights, *edited_points.read(points))
+    return Playground(source, choice, points, _pointer(points))
 
 
-def query(ground: Ground) -> tuple[float, float]:
-    reach = playground.LARGEST_QUERY
-    x, y = ground.query
-    return link.number("x", -reach, reach, x), link.number("y", -reach, reach, y)
+def answer_query(view: Playground) -> Plane:
+    """The query has a message of its own, so that the scene stays as it is while it moves."""
+    plane = jobs.compute(playground.plane_of, view.source, view.choice)
+    browser.mount("query", "query", view.query(plane) | {"heard": inbox.heard()})
+    return plane
 
 
-def tool(ground: Ground) -> str:
-    """A class that is gone takes its tool with it."""
-    if link.text("click") not in ground.tools:
-        link.settle("click", None)
-    return link.text("click", "Query")
+def _pointer(points: Points) -> Pointer:
+    if link.text("click") not in playground.tools(points.data):  # it went with its class
+        link.settle(click=None)
+    reach, (x, y) = playground.LARGEST_QUERY, points.query
+    place = link.number("x", -reach, reach, x), link.number("y", -reach, reach, y)
+    return Pointer(*place, link.text("click", "Query"), link.flag("bayes", True))
 
 
 # Generated points.
 
 
-def _shapes() -> Source:
+def _shapes() -> PointSource:
     with st.sidebar:
         titles = {name: name.title() for name in toy.SHAPES}
         shape = widgets.menu("Shape", "shape", titles, also=POINT_SETTINGS)
         classes = widgets.slider("Classes", "classes", 2, 5, 2, also=POINT_SETTINGS)
-        count, noise, seed = _count_noise_seed()
-
-    def make() -> Ground:
-        bayes = EVERYONE.get(
-            ("Bayes", shape, classes, noise), partial(Bayes, shape, classes, noise)
-        )
-        caption = f"{titles[shape]} · {count} points, noise {noise:g}, seed {seed}"
-        data = toy.points(shape, count, classes, noise, seed)
-        return Ground(data, (PLANE, PLANE), FIRST_QUERY, caption, bayes)
-
-    return Source((shape, classes, count, noise, seed), make)
+        return Shapes(shape, classes, *_count_noise_seed())
 
 
-def _curve() -> Source:
+def _curve() -> PointSource:
     with st.sidebar:
-        count, noise, seed = _count_noise_seed()
-
-    def make() -> Ground:
-        data = toy.noisy_curve(count, noise, seed)
-        span = PLANE, extent(np.r_[data.y_train, PLANE])
-        caption = f"A noisy curve · {count} points, noise {noise:g}, seed {seed}"
-        return Ground(data, span, FIRST_QUERY, caption, has_true_curve=True)
-
-    return Source(("curve", count, noise, seed), make)
+        return NoisyCurve(*_count_noise_seed())
 
 
 def _count_noise_seed() -> tuple[int, float, int]:
     return (
-        widgets.slider(
-            "Points", "points", 10, plane.MOST_POINTS, 100, step=10, also=POINT_SETTINGS
-        ),
+        widgets.slider("Points", "points", 10, MOST_POINTS, 100, step=10, also=POINT_SETTINGS),
         widgets.slider("Noise", "noise", 0.0, 0.6, 0.2, step=0.05, also=POINT_SETTINGS),
         widgets.number("Seed", "seed", 0, 999_999, 0, also=POINT_SETTINGS),
     )
@@ -124,12 +90,12 @@ def _count_noise_seed() -> tuple[int, float, int]:
 # A real table.
 
 
-def _table() -> Source:
+def _table() -> PointSource:
     name = _table_name()
-    table, memo = datasets.load(name)
-    if table.image_shape:
-        raise InputError("These are images, and the playground draws a table. Choose a table.")
-    if name == datasets.OWN:
+    table = datasets.load(name)
+    if table.kind != "table":
+        raise InputError("The playground draws two columns of a table. Choose a table.")
+    if name == OWN:
         _forget_earlier_upload(table)
     with st.sidebar:
         columns = _columns(table)
@@ -137,20 +103,7 @@ def _table() -> Source:
         if not table.is_regression:
             titles = {"standardised": "Standardised", "raw": "Raw"}
             features = widgets.buttons("Distances in", "column_scale", titles)
-
-    def make() -> Ground:
-        data = plane.from_table(table, columns)
-        at = plane.places(data)
-        span = extent(at[:, 0]), extent(at[:, 1])
-        used, total = len(at), len(table.X_train)
-        rows = f"{used} of {total:,}" if used < total else f"{used}"
-        parts = [data.name, f"{rows} training / {len(data.X_test):,} test"]
-        if not data.is_regression:
-            parts.append(EXTRACTORS[features].title)
-        return Ground(data, span, _between_classes(data, span), " · ".join(parts))
-
-    credit = catalog.DATASETS[name].credit if name in catalog.DATASETS else ""
-    return Source((table.identity, columns, features), make, memo, features, credit)
+    return TableColumns(table, columns, features)
 
 
 def _table_name() -> str:
@@ -163,15 +116,14 @@ def _table_name() -> str:
         name = widgets.menu(
             "Table", "table", titles, next(shown, BUNDLED_TABLES[0]), also=TABLE_SETTINGS
         )
-    link.settle("table", titles[name])  # the query and the points are in this table's units
+    link.settle(table=titles[name])  # the query and the points are in this table's units
     return name
 
 
 def _forget_earlier_upload(table: Dataset) -> None:
     """Its query and its moved points mean nothing in another file."""
     if st.session_state.get("playground upload", table.identity) != table.identity:
-        for name in TABLE_SETTINGS:
-            link.settle(name, None)
+        link.settle(**TABLE_SETTINGS)
     st.session_state["playground upload"] = table.identity
 
 
@@ -185,18 +137,6 @@ def _columns(table: Dataset) -> tuple[int, ...]:
     if table.is_regression:
         return (across,)
     return across, widgets.menu("Up", "y_column", names, int(usual[1]), also=UNIT_SETTINGS)
-
-
-def _between_classes(data: Dataset, span: playground.Span) -> tuple[float, float]:
-    """Where neighbours are likely to disagree: halfway between two classes, in round numbers."""
-    at = plane.places(data)
-    if data.is_regression:
-        middle = np.median(at, axis=0)
-    else:
-        means = [at[data.y_train == label].mean(axis=0) for label in np.unique(data.y_train)[:2]]
-        middle = np.mean(means, axis=0)
-    digits = [playground.digits_of(ends) for ends in span]
-    return round(float(middle[0]), digits[0]), round(float(middle[1]), digits[1])
 
 
 # The distance.

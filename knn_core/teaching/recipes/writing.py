@@ -13,7 +13,7 @@ LONGEST_LINE = 88
 
 
 @dataclass(frozen=True)
-class View:
+class CodeSettings:
     """The settings of a view. Each recipe reads those that its page has."""
 
     run: Experiment

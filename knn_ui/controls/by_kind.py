@@ -1,0 +1,62 @@
+"""The controls that differ with the kind of data."""
+
+from collections.abc import Callable, Sequence
+from functools import partial
+from typing import Any, NamedTuple
+
+import streamlit as st
+
+from knn_core.data import pictures
+from knn_core.data.dataset import Dataset
+from knn_core.data.own.upload import TABLE_ENDINGS
+from knn_core.experiment import Experiment
+from knn_ui.controls import typed_row, widgets
+from knn_ui.runtime import link
+from knn_ui.views import explore
+from knn_ui.views.view import View
+
+
+class KindControls(NamedTuple):
+    explore: Callable[[Experiment], View]  # draws Explore's controls, and gives its view
+    upload_label: str  # for rows to predict
+    upload_endings: Sequence[str]
+    takes_many_files: bool
+    searches_all_rows: bool  # at first; for images that would be slow
+    can_be_typed: Callable[[Dataset], bool] = lambda data: False
+    typed: Callable[[Dataset], dict[str, Any]] = typed_row.boxes
+
+
+def _gallery(run: Experiment) -> View:
+    count = widgets.slider("Images per class", "images", 1, 20, 4)
+    shuffle = link.number("shuffle", 0, 999_999, 0)
+    again = partial(link.change, shuffle=shuffle + 1)
+    st.button("Reshuffle", icon=":material/shuffle:", on_click=again)
+    return explore.Gallery(run, count, shuffle)
+
+
+def _scatter(run: Experiment) -> View:
+    names, usual = dict(enumerate(explore.axis_names(run.source))), explore.usual_axes(run.source)
+    across = widgets.menu("Across", "across", names, usual[0])
+    return explore.Scatter(run, across, widgets.menu("Up", "up", names, usual[1]))
+
+
+TABLE = KindControls(
+    _scatter,
+    "A table with the same columns",
+    TABLE_ENDINGS,
+    takes_many_files=False,
+    searches_all_rows=True,
+    can_be_typed=typed_row.is_short_enough,
+)
+PICTURES = KindControls(
+    _gallery,
+    "Pictures, or a ZIP of them",
+    [*TABLE_ENDINGS, *pictures.ENDINGS, "zip"],
+    takes_many_files=True,
+    searches_all_rows=False,
+)
+CONTROLS = {"table": TABLE, "pictures": PICTURES, "digits": PICTURES}
+
+
+def of(data: Dataset) -> KindControls:
+    return CONTROLS[data.kind]
