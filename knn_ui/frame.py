@@ -2,6 +2,7 @@
 
 from contextvars import ContextVar
 from pathlib import Path
+from typing import Literal
 
 import streamlit as st
 from streamlit.delta_generator import DeltaGenerator
@@ -72,9 +73,9 @@ def beside_title() -> DeltaGenerator:
     return _beside_title.get()
 
 
-def options(key: str = "options") -> DeltaGenerator:
+def options(key: str = "options", align: Literal["bottom", "center"] = "bottom") -> DeltaGenerator:
     """A line for a page's other controls. On a phone, "options" go below the picture."""
-    return st.container(horizontal=True, vertical_alignment="bottom", key=key)
+    return st.container(horizontal=True, vertical_alignment=align, key=key)
 
 
 def problem(error: InputError | str) -> None:

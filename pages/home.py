@@ -5,7 +5,7 @@ from knn_ui.controls import chosen, comparing, live, pretrained, sidebar
 from knn_ui.views import by_features, home, results
 
 run = sidebar.experiment()
-with frame.options():
+with frame.options(align="center"):
     row = chosen.query_row(run)
     runs = comparing.row_above_row(run)
 pretrained.prepare(*runs)

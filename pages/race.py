@@ -13,7 +13,7 @@ PARTS = {"race": "The race", "matrix": "Distance matrix"}
 SIZES = {"quick": "Quick", "full": "Full"}
 
 run = sidebar.experiment()
-with (tools := frame.options("tools")):
+with (tools := frame.options("tools", "center")):
     part = widgets.buttons("Show", "part", PARTS, label_visibility="collapsed")
 
 if part == "matrix":

@@ -1,7 +1,7 @@
 // The types that the scripts' JSDoc comments name. Only `make lint` reads this file.
 
 /** Tells the server of an event, by the name under which Python takes it from its inbox. */
-type Send = (name: string, value: any) => unknown;
+type Send = (name: string, value: any) => void;
 
 /** What Streamlit gives to the default export of a mounted script. */
 interface Component<Data = any> {

@@ -3,7 +3,7 @@
 import json
 import re
 
-from knn_core.teaching.recipes.view import Cells
+from knn_core.teaching.recipes.writing import Cells
 
 KERNEL = {"name": "python3", "display_name": "Python 3", "language": "python"}
 
