@@ -12,6 +12,7 @@ from knn_core.data.catalog import DATASETS, missing_files
 NAMES = [
     "search",
     "estimators",
+    "rows",
     "pages",
     "first_visit",
     "playground",

@@ -15,8 +15,9 @@ from knn_core.data.records import Queries
 from knn_core.errors import InputError, check_choice, check_k
 from knn_core.features.extractors import Features, extract
 from knn_core.features.transform import Transform
-from knn_core.knn import evaluation, votes
+from knn_core.knn import auditing, evaluation, votes
 from knn_core.knn.algorithm import Neighbours
+from knn_core.knn.condensing import condense
 from knn_core.knn.distances import METRICS
 from knn_core.memo import KeepEverything, Memo
 from knn_core.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
@@ -174,7 +175,7 @@ class Experiment:
     def fitted(self) -> Fitted:
         """The features, fitted to the training rows."""
         data = self.data
-        transform = self.features.fit(data)
+        transform = self.features.fit(data.whole or data)
         return Fitted(transform, extract(transform, data.X_train, photos.copies_of(data)))
 
     @kept("features")
@@ -273,6 +274,50 @@ class Experiment:
         columns = _columns(ks, evaluation.largest_k(self.sizes.n_train, folds))
         table = self.held_out(columns.max() + 1, folds)
         return evaluation.fold_scores(self.data, table, folds, self.weights, measure)[columns]
+
+    # The training rows themselves.
+
+    def condensed(self) -> Experiment:
+        """The same experiment on Hart's condensed training rows, which are meant for k = 1.
+
+        Examples
+        --------
+        >>> from knn_core import load_dataset
+        >>> small = Experiment(load_dataset("optdigits")).condensed()
+        >>> small.sizes.n_train, round(small.score(k=1), 3)
+        (305, 0.963)
+        """
+        return replace(self, source=self._condensed(), rows=None)
+
+    @kept("features", "metric")
+    def _condensed(self) -> Dataset:
+        if self.source.is_regression:
+            raise InputError(f"Condensing needs classes, and {self.source.name} has amounts.")
+        rows = condense(self.fitted().X_train, self.data.y_train, self.metric)
+        return self.data.thinned(rows, "condensed")
+
+    def suspects(self) -> pd.DataFrame:
+        """The training rows, most doubtful label first. `row` is the position in `data.X_train`.
+
+        Examples
+        --------
+        >>> from knn_core import load_dataset
+        >>> Experiment(load_dataset("wine")).suspects().columns.tolist()
+        ['row', 'label', 'neighbours say', 'doubt', 'loneliness']
+        """
+        return auditing.suspects(self.data, self.audit())
+
+    def duplicates(self) -> pd.DataFrame:
+        """The test rows, and then the training rows, that are at distance 0 from a training row."""
+        return auditing.duplicates(self.data, self.audit())
+
+    @kept("features", "metric")
+    def audit(self) -> auditing.Audit:
+        """What `suspects` and `duplicates` are read from."""
+        if (n_train := self.sizes.n_train) < 2:
+            raise InputError("One training row has no neighbours to judge it. Use at least two.")
+        others = self.others(slice(None), min(auditing.DEPTH, n_train - 1))
+        return auditing.audit(self.data, others, self.neighbours(1))
 
     # New rows.
 

@@ -31,7 +31,7 @@ class Predictions:
         by_k = evaluation.answers(data, table, self.weights, threshold)
         added: dict[str, Any] = {"prediction": by_k[:, -1]}
         if not data.is_regression:
-            added["prediction"] = _own_labels(data.class_names)[by_k[:, -1]]
+            added["prediction"] = own_labels(data.class_names)[by_k[:, -1]]
             added["vote share"] = evaluation.vote_shares(data, table, self.weights, by_k)[:, -1]
         if neighbours:
             found = np.unique(self.table.indices).tolist()
@@ -55,7 +55,7 @@ def as_returned(frame: pd.DataFrame, source: Any) -> pd.DataFrame:
     return frame.astype(small).reset_index(drop=True)
 
 
-def _own_labels(names: list[str]) -> np.ndarray:
+def own_labels(names: list[str]) -> np.ndarray:
     """Labels that were whole numbers or truth values are given back as such."""
     if set(names) == {"False", "True"}:
         return np.array(names) == "True"

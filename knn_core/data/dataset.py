@@ -2,6 +2,7 @@
 
 from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field, replace
+from hashlib import sha256
 from typing import Literal, NamedTuple
 
 import numpy as np
@@ -69,6 +70,8 @@ class Dataset:
     positive: int | None = None
     # Stands for the arrays in cache keys. Only `subsample` passes it on, so a changed copy is new.
     identity: Hashable = field(init=False, default_factory=object)
+    # What `thinned` took its rows from. Features are still fitted to that, so no distance changes.
+    whole: Dataset | None = field(init=False, default=None)
 
     def __post_init__(self) -> None:
         # Every visitor shares these arrays, so nobody may write to them.
@@ -176,6 +179,16 @@ class Dataset:
         copied = sum(len(rows) for rows in (train, test) if not isinstance(rows, slice))
         with budget.reserve(copied * self.X_train[:1].nbytes):
             return replace(taken, X_train=self.X_train[train], X_test=self.X_test[test])
+
+    def thinned(self, rows: np.ndarray, how: str) -> Dataset:
+        """Only these training rows, encoded as before. `how` they were chosen joins the title."""
+        origin = self.origin_train[rows] if self.records else self.origin_train
+        with budget.reserve(len(rows) * self.X_train[:1].nbytes):
+            X, y, title = self.X_train[rows], self.y_train[rows], f"{self.shown_name}, {how}"
+        fewer = replace(self, X_train=X, y_train=y, origin_train=origin, title=title)
+        digest = sha256(rows.astype(np.int64)).digest()
+        vars(fewer).update(whole=self.whole or self, identity=(self.identity, how, digest))
+        return fewer
 
     def all_for_training(self) -> Dataset:
         """Every labelled row as a training row, for predicting new ones. The test rows stay."""
