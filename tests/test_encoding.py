@@ -15,6 +15,7 @@ from knn_core.data.encoding import Column
 from knn_core.knn import evaluation
 from knn_core.knn.column_shares import column_shares
 from knn_ui.views import table_cells
+from knn_ui.views.template import render
 from tests.tables import csv, read, row_count, survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -128,7 +129,7 @@ def test_each_columns_share_of_a_distance(metric, expected):
     ],
 )
 def test_values_are_shown_with_enough_digits_to_tell_them_apart(values, shown):
-    assert table_cells.shown(Column("", np.array(values))) == shown
+    assert list(map(render, table_cells.shown(Column("", np.array(values))))) == shown
 
 
 def test_choosing_columns_is_reading_only_those():
