@@ -15,7 +15,7 @@ from knn_core.teaching.checker.cases import METHODS
 from knn_core.teaching.checker.check import check_file
 from knn_core.teaching.checker.report import RIGHT, as_text
 from knn_core.teaching.checker.submissions import MARKS, Submissions
-from knn_ui.views.text import as_csv
+from knn_ui.views.wording import as_csv
 
 MOST_AT_ONCE = 4  # since each student's process may take 2 GB
 
