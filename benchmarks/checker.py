@@ -9,7 +9,7 @@ from pathlib import Path
 from benchmarks.timing import header, row, seconds
 from tests import students
 
-CLASS_SIZE = 200
+CLASS_SIZE = 50  # the time grows in step with it
 
 
 def python(folder: str, *arguments: str) -> float:

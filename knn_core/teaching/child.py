@@ -24,7 +24,11 @@ class Child:
     """The parent's end. The module calls `serve`. Close it to end the process."""
 
     def __init__(
-        self, module: str, environment: Mapping[str, str] | None = None, low_priority: bool = False
+        self,
+        module: str,
+        environment: Mapping[str, str] | None = None,
+        low_priority: bool = False,
+        quiet: bool = False,
     ) -> None:
         flags = 0
         if sys.platform == "win32" and low_priority:
@@ -33,6 +37,7 @@ class Child:
             [sys.executable, "-m", module],
             stdin=subprocess.PIPE,
             stdout=subprocess.PIPE,
+            stderr=subprocess.DEVNULL if quiet else None,
             cwd=ROOT,
             env={**os.environ, **(environment or {})},
             creationflags=flags,
@@ -73,7 +78,9 @@ def serve(replies_to: Callable[[Any], Iterable[object]]) -> None:
     """The child's end: answer each message, for as long as the parent lives."""
     # The pipes move aside, so that `print` and `input` in the work cannot disturb the messages.
     orders, replies = os.fdopen(os.dup(0), "rb"), os.fdopen(os.dup(1), "wb")
-    silence(0, 1)
+    nowhere = os.open(os.devnull, os.O_RDWR)
+    os.dup2(nowhere, 0)
+    os.dup2(nowhere, 1)
     waiting: SimpleQueue[Any] = SimpleQueue()
 
     def listen() -> None:
@@ -85,12 +92,6 @@ def serve(replies_to: Callable[[Any], Iterable[object]]) -> None:
         while True:
             for reply in replies_to(waiting.get()):
                 _write(reply, replies)
-
-
-def silence(*descriptors: int) -> None:
-    nowhere = os.open(os.devnull, os.O_RDWR)
-    for descriptor in descriptors:
-        os.dup2(nowhere, descriptor)
 
 
 def _write(message: object, pipe: IO[bytes]) -> None:

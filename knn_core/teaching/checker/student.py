@@ -29,7 +29,7 @@ class Student:
 
     def load(self) -> Loaded:
         """Start a process and import the file. Raises InputError if no method can be tried."""
-        self._child = Child("knn_core.teaching.checker.student_process", ENVIRONMENT)
+        self._child = Child("knn_core.teaching.checker.student_process", ENVIRONMENT, quiet=True)
         loaded, name = self._ask(self.path, IMPORT_FACTOR * self.seconds), self.path.name
         if isinstance(loaded, Outcome):
             lines = [f"Python cannot import {name}: {loaded.got}", self.quote(loaded.line)]

@@ -127,6 +127,5 @@ if __name__ == "__main__":
         soft, hard = resource.getrlimit(resource.RLIMIT_DATA)
         if soft == resource.RLIM_INFINITY:
             resource.setrlimit(resource.RLIMIT_DATA, (MOST_BYTES, hard))
-    child.silence(2)
     warnings.simplefilter("ignore")
     child.serve(Runner().replies_to)
