@@ -9,6 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
 from knn_ui import APP
+from knn_ui.controls import polls
 from knn_ui.runtime import browser, inbox, jobs, link, static_files, turns, visitors
 from knn_ui.views import colours, wording
 
@@ -27,6 +28,7 @@ PAGES = {  # address: title, the question that it answers
     "predict": ("Predict", "What about new rows?"),
     "playground": ("Playground", "Where is the boundary?"),
     "lessons": ("Lessons", "What trips kNN up?"),
+    "room": ("Room", "Can the class teach it?"),
 }
 
 _beside_title: ContextVar[DeltaGenerator] = ContextVar("the place beside the title")
@@ -59,7 +61,8 @@ def _draw_page() -> None:
         bar = st.container(key="bar").empty()
     with _beside_title.set(beside), link.hidden.set(hidden), jobs.bar_slot.set(bar):
         try:
-            page.run()
+            with polls.kept_while_asked(address):
+                page.run()
         except InputError as error:
             problem(error)
 

@@ -176,14 +176,15 @@ def test_each_phone_has_one_answer_until_the_reveal():
 
 
 @pytest.mark.parametrize("classes", ["0 1 7", "train, cat, star"])
-def test_the_zip_opens_as_the_same_dataset(classes):
-    room, _ = started(classes, phones=5, rounds=3)
-    ours, opened = room.wall.dataset, read_images(room.wall.as_zip())
-    assert (len(ours.X_train), len(ours.X_test)) == (9, 6)  # whole phones
-    assert opened.class_names == ours.class_names
-    for X, y in (("X_train", "y_train"), ("X_test", "y_test")):
-        rows = [np.c_[getattr(one, X), getattr(one, y)].tolist() for one in (ours, opened)]
-        assert sorted(rows[0]) == sorted(rows[1])
+def test_the_zip_opens_with_every_drawing_under_its_class(classes):
+    wall = started(classes, phones=6, rounds=3)[0].wall
+    opened = read_images(wall.as_zip())
+    assert opened.class_names == list(wall.topic.classes)
+    drawn = {drawing.image.tobytes(): drawing for drawing in wall.drawings}
+    train, test = ([drawn[row.tobytes()] for row in X] for X in (opened.X_train, opened.X_test))
+    assert [drawing.label for drawing in train + test] == [*opened.y_train, *opened.y_test]
+    assert len(train) + len(test) == 18
+    assert not {drawing.phone for drawing in train} & {drawing.phone for drawing in test}
 
 
 @pytest.mark.parametrize(

@@ -22,7 +22,7 @@ from knn_core.room.topic import Topic
 from knn_core.room.wall import FEATURES, Drawing, Found, Wall
 
 MOST_PHONES = 600
-MOST_DRAWINGS = 2000  # shared evenly among the phones
+MOST_DRAWINGS = 1200  # all fit on the wall; the phones share them evenly
 MOST_EACH = 20
 MOST_TRIES = 2 * MOST_EACH  # with those that were held back or removed
 SECONDS_BETWEEN = 1.0  # one phone's drawings
@@ -156,7 +156,7 @@ class Room:
             drawings.known_digits()
         with self._changing():
             self.wall = Wall(topic) if topic else None
-            self.waiting, self._unread, self.too_far = (), (), 0
+            self.waiting, self._unread, self.too_far, self.poll = (), (), 0, None
             # Only digits can be told from rude drawings without a person's eye.
             self.intake = "show" if topic and topic.is_digits else "hold"
             for phone in self.phones.values():
@@ -181,10 +181,12 @@ class Room:
             self.waiting = tuple(one for one in self.waiting if one.number not in numbers)
             self._show(approved)
 
-    def remove(self, number: int) -> None:
-        """That drawing goes from every screen."""
+    def remove(self, number: int) -> int | None:
+        """That drawing goes from every screen. Gives its phone's number, unless it had gone."""
         with self._changing():
-            self._discard({drawing for drawing in self._kept() if drawing.number == number})
+            gone = {drawing for drawing in self._kept() if drawing.number == number}
+            self._discard(gone)
+            return next((drawing.phone for drawing in gone), None)
 
     def bar(self, number: int) -> None:
         """Everything from the phone with that number goes, and it can send nothing more."""
@@ -195,6 +197,14 @@ class Room:
             for phone in self.phones.values():
                 if phone.number == number:
                     phone.is_barred, phone.asked = True, None
+
+    def let_back_in(self) -> None:
+        """Every barred phone may draw again, in case a click went astray."""
+        with self._changing():
+            for phone in self.phones.values():
+                if phone.is_barred:
+                    phone.is_barred = False
+                    self._assign(phone)
 
     def ask(self, question: str, choices: Sequence[str], is_open: bool, right: int | None) -> Poll:
         """Put a question on the phones. One that was asked before still has its answers."""

@@ -17,12 +17,12 @@ from knn_core.knn import algorithm, votes
 from knn_core.knn.algorithm import Neighbours
 from knn_core.room.topic import Topic
 
-TITLE = "The room’s drawings"
+TITLE, ZIP_NAME = "The room’s drawings", "room.zip"
 FEATURES = ("strokes", "hog", "raw")  # none is fitted, so a drawing's own never change
 LARGEST_K = 15
 NOBODY = -1  # fills a neighbour table where the other phones have drawn too little
-CURVE_STEP = 1.4  # each point of the curve has this many times the drawings of the one before
-TESTED_PHONES = 4  # one phone in so many gives the test rows of the dataset
+CURVE_STEP = 1.5  # each point of the curve has this many times the drawings of the one before
+TEST_SHARE = 0.25  # of the phones, whose drawings are the test rows of the dataset
 
 
 @dataclass(frozen=True, eq=False)
@@ -116,31 +116,38 @@ class Wall:
     def can_classify(self) -> bool:
         return len(set(self.phones)) > 1
 
-    def earlier(self) -> list[Wall]:
-        """The wall as it was at some moments while it grew: the points of its accuracy curve."""
-        walls, size = [], 2
+    def are_right(self, features: str) -> np.ndarray:
+        """Whether each drawing gets its own class, as (drawing, k)."""
+        return self.predictions(features) == self.data.y_train[:, None]
+
+    def earlier_scores(self, features: str) -> dict[int, np.ndarray]:
+        """The accuracy for each k as it was at some moments, by the number of drawings then."""
+        scores, size = {}, 2
         while size < len(self.drawings):
-            walls.append(Wall(self.topic, self.drawings[:size]))
+            if (earlier := Wall(self.topic, self.drawings[:size])).can_classify:
+                scores[size] = earlier.are_right(features).mean(axis=0)
             size = round(size * CURVE_STEP)
-        return [wall for wall in walls if wall.can_classify]
+        return scores
+
+    def as_zip(self) -> bytes:
+        """As `train/cat/0001.png` and `test/cat/0002.png`. No phone's drawings are in both."""
+        if not self.can_classify:
+            raise InputError("The room has too few drawings yet. It takes two phones’ drawings.")
+        # The first phone trains and the second tests. The others draw lots, with a seed.
+        _, second, *others = dict.fromkeys(self.phones.tolist())
+        lots = np.random.default_rng(0).random(len(others))
+        tested, file = {second, *np.array(others)[lots < TEST_SHARE]}, io.BytesIO()
+        with zipfile.ZipFile(file, "w") as archive:
+            for number, drawing in enumerate(self.drawings, 1):
+                part = "test" if drawing.phone in tested else "train"
+                name = f"{part}/{self.topic.classes[drawing.label]}/{number:04}.png"
+                with archive.open(name, "w") as entry:
+                    Image.fromarray(drawing.image).save(entry, "PNG")
+        return file.getvalue()
 
     @cached_property
     def dataset(self) -> Dataset:
-        """For the other pages. No phone's drawings are both training and test rows."""
-        if not self.can_classify:
-            raise InputError("The room has too few drawings yet. It takes two phones’ drawings.")
-        phones = list(dict.fromkeys(self.phones.tolist()))  # by their first drawings
-        is_test = np.isin(self.phones, phones[::-TESTED_PHONES])
-        return self.data.hold_out(np.flatnonzero(~is_test), np.flatnonzero(is_test))
+        """For the other pages. It is read from the ZIP, so a download gives the same numbers."""
+        from knn_core.data.own.image_folders import read_images
 
-    def as_zip(self) -> bytes:
-        """The dataset as `read_images` reads it: `train/cat/0001.png`, `test/cat/0001.png`."""
-        data, file = self.dataset, io.BytesIO()
-        parts = {"train": (data.X_train, data.y_train), "test": (data.X_test, data.y_test)}
-        with zipfile.ZipFile(file, "w") as archive:
-            for part, (X, y) in parts.items():
-                for number, (row, label) in enumerate(zip(X, y, strict=True), 1):
-                    name = f"{part}/{data.class_names[label]}/{number:04}.png"
-                    with archive.open(name, "w") as entry:
-                        Image.fromarray(row.reshape(data.image_shape or ())).save(entry, "PNG")
-        return file.getvalue()
+        return replace(read_images(self.as_zip()), name=ZIP_NAME, title=TITLE)

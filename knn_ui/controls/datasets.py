@@ -8,7 +8,8 @@ import streamlit as st
 from knn_core.data import catalog, course, download
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
-from knn_ui.controls import own_data
+from knn_core.room.wall import TITLE, ZIP_NAME
+from knn_ui.controls import own_data, own_room
 from knn_ui.controls.downloads import offer_download
 from knn_ui.runtime import jobs
 from knn_ui.views.view import OWN
@@ -19,13 +20,16 @@ _loaded: dict[str, Dataset] = {}
 def titles() -> dict[str, str]:
     named = {name: source.title for name, source in catalog.DATASETS.items()}
     lecturers = {name: name for name in course.files() if name not in named}
-    return lecturers | named | {OWN: "Your own data"}
+    drawn = {ZIP_NAME: TITLE} if (room := own_room.current()) and room.wall else {}
+    return drawn | lecturers | named | {OWN: "Your own data"}
 
 
 def load(name: str) -> Dataset:
     """The whole dataset. Until it is here, the page stops."""
     if name == OWN:
         return own_data.ask()
+    if name == ZIP_NAME and (room := own_room.current()) and (wall := room.wall):
+        return jobs.run(wall, lambda: wall.dataset, "Reading the room’s drawings")
     if name not in catalog.DATASETS:
         path = course.files()[name]
         return jobs.compute(_read, path, course.version(path), doing="Reading the course’s file")

@@ -34,6 +34,11 @@ def show(view: View, k: int = USUAL_K) -> None:
         code.dialog(recipes)
 
 
+def show_moment(view: View) -> None:
+    """For a quick view that is out of date a second later, so it is neither kept nor shared."""
+    browser.mount("live", "scene", {"scene": _packed_scene(view), "actions": []})
+
+
 def download(label: str, file_name: str, columns: Callable[[], Mapping[str, Any]]) -> None:
     """A button for a CSV file, which is made only when it is clicked."""
 

@@ -3,14 +3,16 @@
 from collections.abc import Hashable
 from dataclasses import replace
 
+import numpy as np
 import streamlit as st
 
 from knn_core import budget
 from knn_core.experiment import Experiment
 from knn_core.progress import report
 from knn_core.teaching import race
-from knn_core.teaching.race import Finish, Lap
+from knn_core.teaching.race import LOOPS, Finish, Lap
 from knn_core.teaching.race_process import race_apart
+from knn_ui.controls import polls
 from knn_ui.runtime import jobs
 from knn_ui.runtime.scheduler import Job
 from knn_ui.views import lanes, results
@@ -24,15 +26,29 @@ def follow(run: Experiment, is_quick: bool, start: bool, stop: bool) -> Lanes:
     """The lanes, with the result of this visitor's race. While it runs, the page waits here."""
     view = Lanes(run, jobs.compute(lanes.width_of, run), is_quick)
     state, key = st.session_state, ("race", run.key, view.sizes)
+    bet = st.empty()
     running = state.pop("race running", None)
     if start or (running == key and not stop and jobs.is_running(key)):
         state["race running"], state["race result"] = key, None
+        with bet:
+            _take_bets(view, is_open=False)
         state["race result"] = key, _watch(view, key)
         state["race running"] = None
     elif running:
         st.info("The race was stopped.", icon=":material/stop:")
     ran, finish = state.get("race result") or (None, None)
-    return replace(view, finish=finish) if ran == key else view
+    view = replace(view, finish=finish) if ran == key else view
+    with bet:
+        _take_bets(view)
+    return view
+
+
+def _take_bets(view: Lanes, is_open: bool = True) -> None:
+    """From the phones of an open room. Everybody knows which lane wins, but not which loses."""
+    slowest = int(np.argmax([view.finish.seconds[lane] for lane in LOOPS])) if view.finish else None
+    rows = f"{view.sizes[0]:,} × {view.sizes[1]:,} rows of {view.width:,} values"
+    choices = [f"{lane} comes last" for lane in LOOPS]
+    polls.ask(f"The race, on {rows}. What is your bet?", choices, slowest, is_open)
 
 
 def _watch(view: Lanes, key: Hashable) -> Finish:

@@ -61,7 +61,7 @@ class Lanes(RunView):
         if not finish:
             for lane, turns in {TWO: n_train * n_test, ONE: n_test}.items():
                 states[lane] = t"<small>{turns:,} turns</small>", 0
-            words = f"Three ways to compute the same {n_train * n_test:,} distances. Which wins?"
+            words = f"Three ways to compute the same {n_train * n_test:,} distances. Which loses?"
             return [markup.paragraph("lead", words), _lanes(run.metric, states)]
         measure = "error" if run.source.is_regression else "accuracy"
         for lane, seconds in finish.seconds.items():

@@ -34,7 +34,7 @@ def test_a_result_follows_k_and_belongs_to_its_rows(visit):
     visitor.slide("k", "End")
     assert visitor.main.inner_text().count(f"accuracy {run.score(200):.1%}") == 4
     visitor.pick("Dataset", "Wine")
-    visitor.sees("Which wins?")
+    visitor.sees("Which loses?")
     expect(visitor.main).not_to_contain_text("accuracy")
 
 
@@ -47,7 +47,7 @@ def test_visitors_share_a_race_and_each_way_of_ending_it_says_so(visit, server):
     [racer] = racers(server)
 
     click(first, "Stop")
-    first.sees(re.compile(r"The race was stopped\..*Which wins"))
+    first.sees(re.compile(r"The race was stopped\..*Which loses"))
     assert racer.is_running()
     racer.kill()
     second.sees("The race ended early")

@@ -1,0 +1,51 @@
+"""The room that this browser has opened. Its key is in the browser alone, and never in a link."""
+
+from urllib.parse import urljoin
+
+import streamlit as st
+
+from knn_core.room.lecture_room import Room
+from knn_ui.controls import share
+from knn_ui.join.connections import ROOMS
+from knn_ui.runtime import browser, visitors
+from knn_ui.views.room.lobby import Invitation
+
+KEY = "knn_room"  # the name of its cookie, and of what the visitor holds
+COOKIE_SECONDS = 24 * 60 * 60
+
+
+def current() -> Room | None:
+    """A session sees only the cookies that it began with, so the visitor holds the key as well."""
+    keys = visitors.current().get(KEY), st.context.cookies.get(KEY)
+    return next(filter(None, (ROOMS.with_key(key) for key in keys if key)), None)
+
+
+def open_new() -> Room:
+    room = ROOMS.open()
+    visitors.current().keep(KEY, room.key)
+    return room
+
+
+def remember(room: Room) -> None:
+    browser.mount("room_key", None, {"name": KEY, "key": room.key, "seconds": COOKIE_SECONDS})
+
+
+def close(room: Room) -> None:
+    ROOMS.close(room)
+    visitors.current().forget(KEY)
+
+
+def join_address() -> tuple[str, bool]:
+    """The address of /join, and whether other devices can reach it."""
+    if "join address" not in st.session_state:  # finding it asks the system for its routes
+        base = st.get_option("server.baseUrlPath").strip("/")
+        here = urljoin(st.context.url or "", f"/{base}/join" if base else "/join")
+        reachable = share.reachable(here, st.get_option("server.address"))
+        st.session_state["join address"] = (reachable or [here])[0], bool(reachable)
+    return st.session_state["join address"]
+
+
+def invitation(room: Room) -> Invitation:
+    address, _ = join_address()
+    qr_code = share.qr_code(f"{address}?room={room.code}") or ""
+    return Invitation(address, room.code, qr_code, room.head_count)
