@@ -12,6 +12,7 @@ from knn_core import budget, kinds
 from knn_core.data import photos
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.data.records import Queries
+from knn_core.data.spelling import listed
 from knn_core.errors import InputError, check_choice, check_k
 from knn_core.features.extractors import Features, extract
 from knn_core.features.transform import Transform
@@ -142,6 +143,8 @@ class Experiment:
         parts = {"features": self.features.title, "metric": METRICS[self.metric].title}
         if self.weights == "distance":
             parts["weights"] = "1/d weights"
+        if self.source.chosen_columns:
+            parts = {"columns": listed(list(self.source.chosen_columns), 3)} | parts
         return " · ".join([self.rows_caption, *(parts[name] for name in parts if name != without)])
 
     @property

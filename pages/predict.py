@@ -1,24 +1,22 @@
-"""Predict new rows: one that is typed, a table, pictures or a ZIP of them."""
+"""Predict rows: one that is typed or found by its name, a table, pictures or a ZIP of them."""
 
 from dataclasses import replace
 
+from knn_core.data.own import limits
 from knn_ui import frame
-from knn_ui.controls import by_kind, live, new_rows, pretrained, scoring, sidebar, widgets
+from knn_ui.controls import by_kind, live, new_rows, notes, pretrained, scoring, sidebar, widgets
 from knn_ui.runtime import link
 from knn_ui.views import results
-from knn_ui.views.predict import ListedRows, TypedRow
-
-WAYS = {"type": "Type a row", "upload": "Upload"}
+from knn_ui.views.predict import FoundRows, ListedRows, TypedRow
 
 run = sidebar.experiment(dataset="penguins")
 source, kind = run.source, by_kind.of(run.source)
 has_rows = new_rows.are_there(source)
 
 with (tools := frame.options("tools")):
-    way = "upload"
-    if kind.can_be_typed(source):
-        usual = "upload" if has_rows else "type"
-        way = widgets.buttons("New rows", "way", WAYS, usual, label_visibility="collapsed")
+    way = new_rows.way(source, has_rows)
+    if way == "find":
+        text = new_rows.search_box()
     if way == "upload" and has_rows:
         new_rows.folded_box(source)
     threshold = scoring.threshold(source)
@@ -29,12 +27,17 @@ if all_rows:
     run = replace(run, rows=None)
     searched = run.sizes.n_train + run.sizes.n_test
     pretrained.prepare(run)
-k = live.k_slider(results.largest_k_among(searched))
+largest = results.largest_k_among(searched)
+k = live.k_slider(min(largest, searched - 1) if way == "find" else largest)
 
 if way == "type":
     live.show(TypedRow(run, all_rows, threshold, kind.typed(source)), k)
+elif way == "find":
+    live.show(FoundRows(run, all_rows, threshold, text, link.number("pick", 0, limits.ROWS, 0)), k)
 elif has_rows:
     new = new_rows.current(source)
+    if new.file_names and new.queries.records.notes:
+        notes.show(new.queries.records.notes)
     view = ListedRows(
         run, all_rows, threshold, new, link.number("pick", 0, new.queries.size - 1, 0)
     )

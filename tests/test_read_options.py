@@ -11,8 +11,8 @@ import pytest
 from PIL import Image
 
 from knn_core import InputError
+from knn_core.data.files import ReadOptions
 from knn_core.data.own import delimited, limits
-from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
 from tests.tables import CLEAN, csv, flowers, read, row_count, xlsx

@@ -70,7 +70,10 @@ def holds_images(path: Path) -> bool:
     return path.is_dir() or path.suffix.lower() == ".zip"
 
 
-def read(path: Path) -> Dataset:
+def read(path: Path, target: str | None = None, regression: bool | None = None) -> Dataset:
+    """A table's `target` and `regression` take the place of those in the settings."""
+    from knn_core.data.own.target import Doubt
+
     reader = _reader(path)
     options = dict(_settings(path.parent).get(path.name, {}))
     known = [name for name in inspect.signature(reader).parameters if name != "source"]
@@ -78,6 +81,10 @@ def read(path: Path) -> Dataset:
         raise InputError(
             f"{SETTINGS} gives {path.name} the option “{min(unknown)}”. Use: {', '.join(known)}."
         )
+    if "target" in known and target not in (None, options.get("target")):
+        options |= {"target": target, "regression": None}
+    if "target" in known and regression is not None:
+        options["regression"] = regression
     if "test" in options:
         options["test"] = path.parent / options["test"]
     try:
@@ -85,7 +92,10 @@ def read(path: Path) -> Dataset:
             return replace(reader(path, **options), is_private=False)
     except InputError as error:
         cause = str(error).replace(f"{path.parent}{os.sep}", "")  # every visitor may read this
-        raise InputError(f"{path.name}: {cause} Its options go in {SETTINGS}.") from None
+        message = f"{path.name}: {cause} Its options go in {SETTINGS}."
+        if isinstance(error, Doubt):
+            raise Doubt(message, error.choices, error.target) from None
+        raise InputError(message) from None
 
 
 def _reader(path: Path) -> Any:

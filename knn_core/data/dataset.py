@@ -9,8 +9,8 @@ import numpy as np
 
 from knn_core import budget
 from knn_core.data.encoding import Encoding
-from knn_core.data.own.spelling import listed
 from knn_core.data.records import Observation, Queries, Records
+from knn_core.data.spelling import listed
 from knn_core.errors import InputError, check_count
 
 

@@ -2,10 +2,22 @@
 
 import os
 from pathlib import Path
+from typing import NamedTuple
 
 from knn_core.errors import InputError
 
 Source = str | os.PathLike[str] | bytes
+
+
+class ReadOptions(NamedTuple):
+    """How a table is cut into cells. What is None is proposed from the file."""
+
+    separator: str | None = None  # " " stands for any run of spaces and tabs
+    decimal: str | None = None
+    header_row: int | None = None  # counted from 1; 0 if the columns have no names
+    encoding: str | None = None
+    sheet: str | None = None
+    match_case: bool | None = None  # whether `Male` and `male` are two categories
 
 
 def read_bytes(source: Source, most_megabytes: int) -> bytes:

@@ -7,12 +7,11 @@ from typing import TYPE_CHECKING, NamedTuple
 import numpy as np
 
 from knn_core.data.encoding import Column
-from knn_core.data.own.spelling import quoted
+from knn_core.data.files import ReadOptions
+from knn_core.data.spelling import quoted, tidy
 
 if TYPE_CHECKING:
     import pandas as pd
-
-    from knn_core.data.own.options import ReadOptions
 
 
 @dataclass(frozen=True, eq=False)
@@ -30,7 +29,7 @@ class Records:
     white: float | None = None  # the value in a 16-bit picture that became 255
     # What a table of new rows needs in order to be read like this one:
     targets: Sequence[str] = ()  # the target's column, or its one-hot columns
-    name_column: str = ""
+    name_columns: Sequence[str] = ()  # the first gives `names`
     options: ReadOptions | None = None
     notes: Sequence[str] = ()  # what reading new rows left out or filled in
     leaks: Sequence[str] = ()  # the features of which each alone gives the answer
@@ -53,6 +52,18 @@ class Records:
         kept = set(names)
         columns = [column for column in self.columns if (column.vector or column.name) in kept]
         return replace(self, columns=columns, leaks=[name for name in self.leaks if name in kept])
+
+    def find(self, text: str) -> np.ndarray:
+        """The positions of the rows with this number or name, then of those that contain it."""
+        assert self.cells is not None
+        wanted = tidy(text).casefold()
+        is_equal = self.cells.index.astype(str) == wanted.removeprefix("row ")
+        is_part = np.full(len(self.cells), not wanted)
+        for column in self.name_columns:
+            names = self.cells[column].astype(str).str.normalize("NFC").str.casefold()
+            is_equal |= names.eq(wanted).to_numpy(bool)
+            is_part |= names.str.contains(wanted, regex=False, na=False).to_numpy(bool)
+        return np.concatenate([np.flatnonzero(is_equal), np.flatnonzero(is_part & ~is_equal)])
 
     def title(self, position: int) -> str:
         """Such as "cats/7.jpg", "row 12" or "Mazda RX4 (row 2)"."""

@@ -86,9 +86,9 @@ def open_query(source: Source, data: Dataset) -> Image.Image:
 def holds_pictures(source: Any) -> bool:
     """Whether new rows are a picture, a ZIP, a folder or a list of them, and not a table."""
     from knn_core.data.own import limits
-    from knn_core.data.own.spelling import encoding_of
     from knn_core.data.own.upload import kind_of
     from knn_core.data.own.workbook import OLD_EXCEL, ZIP
+    from knn_core.data.spelling import encoding_of
 
     if isinstance(source, list | tuple):
         return not source or isinstance(source[0], str | os.PathLike | bytes | tuple)

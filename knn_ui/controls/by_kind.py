@@ -24,6 +24,7 @@ class KindControls(NamedTuple):
     searches_all_rows: bool  # at first; for images that would be slow
     can_be_typed: Callable[[Dataset], bool] = lambda data: False
     typed: Callable[[Dataset], dict[str, Any]] = typed_row.boxes
+    has_columns: bool = False  # of which some can be chosen
 
 
 def _gallery(run: Experiment) -> View:
@@ -47,6 +48,7 @@ TABLE = KindControls(
     takes_many_files=False,
     searches_all_rows=True,
     can_be_typed=typed_row.is_short_enough,
+    has_columns=True,
 )
 PICTURES = KindControls(
     _gallery,

@@ -1,7 +1,6 @@
 """The datasets in the picker, and how each one gets here."""
 
 from functools import partial
-from pathlib import Path
 
 import streamlit as st
 
@@ -9,7 +8,7 @@ from knn_core.data import catalog, course, download
 from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
 from knn_core.room.wall import TITLE, ZIP_NAME
-from knn_ui.controls import own_data, own_room
+from knn_ui.controls import course_file, own_data, own_room
 from knn_ui.controls.downloads import offer_download
 from knn_ui.runtime import jobs
 from knn_ui.views.view import OWN
@@ -31,8 +30,7 @@ def load(name: str) -> Dataset:
     if name == ZIP_NAME and (room := own_room.current()) and (wall := room.wall):
         return jobs.run(wall, lambda: wall.dataset, "Reading the room’s drawings")
     if name not in catalog.DATASETS:
-        path = course.files()[name]
-        return jobs.compute(_read, path, course.version(path), doing="Reading the course’s file")
+        return course_file.load(course.files()[name])
     if name not in _loaded:
         try:
             _download(name)
@@ -41,11 +39,6 @@ def load(name: str) -> Dataset:
             st.error(str(error), icon=":material/error:")  # the message is ours, and is Markdown
             st.stop()
     return _loaded[name]
-
-
-def _read(path: Path, version: course.Version) -> Dataset:
-    """The version is an argument so that a file that has changed is read again."""
-    return course.read(path)
 
 
 def _download(name: str) -> None:

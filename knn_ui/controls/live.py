@@ -1,6 +1,7 @@
 """The slider for k, and the views that follow it without asking the server."""
 
 from collections.abc import Callable, Mapping
+from dataclasses import replace
 from typing import Any
 
 import streamlit as st
@@ -10,7 +11,7 @@ from knn_ui import frame
 from knn_ui.controls import code, share
 from knn_ui.runtime import browser, inbox, jobs, link
 from knn_ui.views import wording
-from knn_ui.views.view import View
+from knn_ui.views.view import RunView, View
 
 
 def k_slider(largest: int) -> int:
@@ -23,6 +24,9 @@ def k_slider(largest: int) -> int:
 
 def show(view: View, k: int = USUAL_K) -> None:
     """Show the view, which is drawn once for all who ask. `k` goes into its link and its code."""
+    if isinstance(view, RunView) and link.has("neighbour"):
+        labelled = len(view.run.source.y_train) + len(view.run.source.y_test)
+        view = replace(view, neighbour=link.index("neighbour", labelled))
     scene = jobs.compute(_packed_scene, view)
     recipes = view.code(k)
     actions = ["Show code", "Share"] if recipes else ["Share"]

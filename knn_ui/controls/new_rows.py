@@ -9,7 +9,7 @@ from knn_core.data.dataset import Dataset
 from knn_core.errors import InputError
 from knn_core.kinds.images import holds_pictures
 from knn_ui import keys
-from knn_ui.controls import by_kind, own_files
+from knn_ui.controls import by_kind, own_files, widgets
 from knn_ui.controls.own_files import File
 from knn_ui.runtime import jobs, link, visitors
 from knn_ui.views import wording
@@ -36,6 +36,33 @@ def current(source: Dataset) -> NewRows:
     if source.unlabelled and not _files(source):
         return NewRows(source.unlabelled, source.identity)
     return jobs.compute(_read, _files(source), source, doing="Reading")
+
+
+def way(source: Dataset, has_rows: bool) -> str:
+    """How the visitor gives the rows, of the ways that suit the dataset."""
+    kind, ways = by_kind.of(source), {}
+    if kind.can_be_typed(source):
+        ways["type"] = "Type a row"
+    if kind.has_columns and source.records:
+        ways["find"] = "Find a row"
+    if not ways:
+        return "upload"
+    usual = "upload" if has_rows else next(iter(ways))
+    ways["upload"] = "Upload"
+    return widgets.buttons(
+        "New rows", "way", ways, usual, also={"pick": None}, label_visibility="collapsed"
+    )
+
+
+def search_box() -> str:
+    return widgets.words(
+        "Name or row number",
+        "find",
+        also={"pick": None, "neighbour": None},
+        label_visibility="collapsed",
+        placeholder="Name or row number",
+        width=200,
+    )
 
 
 def upload_box(source: Dataset) -> None:

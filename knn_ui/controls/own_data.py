@@ -10,10 +10,9 @@ from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.errors import InputError
 from knn_ui.controls import dependents, new_rows, own_files, own_reading, own_table
 from knn_ui.controls.own_files import File
-from knn_ui.controls.own_reading import Built, Choices, Outline
+from knn_ui.controls.own_reading import Choices, Outline
 from knn_ui.runtime import jobs, link, visitors
 from knn_ui.views import wording
-from knn_ui.views.template import render
 from knn_ui.views.view import OWN
 
 type Files = dict[str, File]  # by their roles
@@ -55,14 +54,10 @@ def ask() -> Dataset:
             own_table.controls(outline, choices)
         own_table.ask_if_in_doubt(outline)
 
-    data, summary = _build(files, choices)
+    data = _build(files, choices)
     if _kind(train) == "arrays":
         with bar:
             own_table.task_buttons(data.is_regression)
-    st.html(render(t'<p class="understood">{" ".join([summary, *data.notes])}</p>'))
-    if data.notes:
-        with bar, st.popover(f"Notes ({len(data.notes)})", type="tertiary"):
-            st.html(render([t"<p>{note}</p>" for note in [summary, *data.notes]]))
     return data
 
 
@@ -119,6 +114,6 @@ def _outline(file: File, choices: Choices) -> Outline:
     return jobs.compute(own_reading.outline, file, choices, cache, doing="Reading")
 
 
-def _build(files: Files, choices: Choices) -> Built:
+def _build(files: Files, choices: Choices) -> Dataset:
     cache = visitors.current().cache
     return jobs.compute(own_reading.build, files, choices, cache, doing="Reading")

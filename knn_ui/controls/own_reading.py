@@ -6,17 +6,16 @@ from typing import NamedTuple
 import pandas as pd
 
 from knn_core.data.dataset import Dataset
+from knn_core.data.files import ReadOptions
 from knn_core.data.own.assembly import Examples, as_dataset
-from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.roles import ColumnRole
-from knn_core.data.own.spelling import tidy
 from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
+from knn_core.data.spelling import tidy
 from knn_core.errors import InputError
 from knn_core.memo import Memo
 from knn_ui import keys
 from knn_ui.controls.own_files import File
-from knn_ui.views import displays
 
 PREVIEW_ROWS, PREVIEW_COLUMNS = 6, 40
 
@@ -42,11 +41,6 @@ class Outline(NamedTuple):
     roles: Mapping[str, ColumnRole]
     regression: bool
     is_sure: bool  # whether `regression` is no question
-
-
-class Built(NamedTuple):
-    data: Dataset
-    summary: str
 
 
 def read(file: File, options: ReadOptions, memo: Memo) -> TableFile | Examples:
@@ -79,7 +73,7 @@ def outline(file: File, choices: Choices, memo: Memo) -> Outline:
     )
 
 
-def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
+def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Dataset:
     train, test = files["train"], files.get("test")
     content = read(train, choices.options, memo)
     if isinstance(content, TableFile):
@@ -98,11 +92,4 @@ def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Built:
         data.reading["test"] = test.name
     # If it is dropped for lack of room and built again, what was derived from it still holds.
     object.__setattr__(data, "identity", keys.key_of((files, choices)))
-    return Built(data, _summary(data))
-
-
-def _summary(data: Dataset) -> str:
-    """What was understood of the files."""
-    sizes = f"{len(data.X_train):,} training and {len(data.X_test):,} test rows"
-    task = "regression" if data.is_regression else f"{len(data.class_names)} classes"
-    return " · ".join([sizes, task, *displays.of(data).summary()]) + "."
+    return data

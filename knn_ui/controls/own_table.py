@@ -1,13 +1,14 @@
 """The controls for a visitor's table: its target, its columns' roles and the read options."""
 
 from collections.abc import Callable, Mapping
+from functools import partial
 from typing import Any
 
 import pandas as pd
 import streamlit as st
 
 from knn_core.data.own.options import DECIMALS, SEPARATORS
-from knn_core.data.own.roles import ROLES
+from knn_core.data.own.roles import MEASURED, ROLES
 from knn_ui.controls import dependents
 from knn_ui.controls.own_reading import Choices, Outline
 from knn_ui.runtime import link, visitors
@@ -32,7 +33,10 @@ ENCODINGS = {
     "cp932": "Japanese",
     "cp949": "Korean",
 }
+LETTER_CASES = {False: "is ignored", True: "counts"}
 SUGGESTED_TARGETS = 4
+TARGET_QUESTION = "Which column is to be predicted?"
+TASK_QUESTION = "Are the numbers in “{}” classes or an amount?"
 
 
 def choices() -> Choices:
@@ -46,7 +50,7 @@ def controls(outline: Outline | None, chosen: Choices) -> None:
         _menu("Target", "own_target", names, outline.target, _set_target, width=250)
         if outline.target:
             task_buttons(outline.regression if outline.is_sure else None)
-        box = st.popover("Columns", key="own_columns", on_change="rerun")
+        box = st.popover("Roles", key="own_columns", on_change="rerun")
         if box.open:
             with box:
                 _roles_table(outline)
@@ -59,23 +63,26 @@ def controls(outline: Outline | None, chosen: Choices) -> None:
 def ask_if_in_doubt(outline: Outline) -> None:
     """Then the page stops here."""
     if outline.target is None:
-        question = "Which column is to be predicted?"
-        likeliest = outline.targets[:SUGGESTED_TARGETS]
-        answers: dict[str, dict[str, Any]] = {name: {"target": name} for name in likeliest}
+        ask(TARGET_QUESTION, {name: partial(_set_target, name) for name in outline.targets})
     elif not outline.is_sure:
-        question = f"Are the numbers in “{outline.target}” classes or an amount?"
         order = outline.regression, not outline.regression
-        answers = {TASKS[answer]: {"regression": answer} for answer in order}
+        answers = {TASKS[answer]: partial(_change, regression=answer) for answer in order}
+        ask(TASK_QUESTION.format(outline.target), answers)
     else:
         return
-    st.subheader(wording.markdown(question), anchor=False)
-    with st.container(horizontal=True, vertical_alignment="center"):
-        for place, (label, changes) in enumerate(answers.items()):
-            kind: Any = "secondary" if place else "primary"
-            st.button(wording.markdown(label), type=kind, on_click=_change, kwargs=changes)
-        st.caption("The likeliest comes first.", width="content")
     st.dataframe(outline.preview)
     st.stop()
+
+
+def ask(question: str, answers: Mapping[str, Callable[[], None]]) -> None:
+    """A button for each of the likeliest answers."""
+    st.subheader(wording.markdown(question), anchor=False)
+    with st.container(horizontal=True, vertical_alignment="center"):
+        for place, label in enumerate(list(answers)[:SUGGESTED_TARGETS]):
+            kind: Any = "secondary" if place else "primary"
+            st.button(wording.markdown(label), type=kind, on_click=answers[label])
+        more = " The others are under Target." if len(answers) > SUGGESTED_TARGETS else ""
+        st.caption(f"The likeliest comes first.{more}", width="content")
 
 
 def task_buttons(regression: bool | None) -> None:
@@ -95,15 +102,27 @@ def task_buttons(regression: bool | None) -> None:
 
 def _roles_table(outline: Outline) -> None:
     names = list(outline.roles)
-    key = f"own_roles {outline.target}"  # another target changes other rows too
+    # The editor keeps showing what was entered. A new key makes it show what is in force.
+    resets = st.session_state.setdefault("own role resets", 0)
+    key = f"own_roles {outline.target} {resets}"
 
     def changed() -> None:
         for row, edit in st.session_state[key]["edited_rows"].items():
             name, kind = names[int(row)], edit["Role"]
+            if kind == outline.roles[name].kind:
+                continue
             if kind == "target":
                 return _set_target(name)
-            if outline.roles[name].kind != "target":
-                _change(roles=tuple((dict(choices().roles) | {name: kind}).items()))
+            if outline.roles[name].kind == "target":
+                link.notice("The target has no other role. Choose another target first.")
+                st.session_state["own role resets"] += 1
+                return
+            earlier = dict(choices().roles)
+            if kind in MEASURED:  # text and other features exclude each other
+                rivals = set(MEASURED) - {"text"} if kind == "text" else {"text"}
+                earlier = {column: role for column, role in earlier.items() if role not in rivals}
+            st.session_state["own role resets"] += len(earlier) < len(choices().roles)
+            _change(roles=tuple((earlier | {name: kind}).items()))
 
     rows = [(name, *role, outline.examples[name]) for name, role in outline.roles.items()]
     st.data_editor(
@@ -130,6 +149,7 @@ def _read_options(outline: Outline | None, chosen: Choices) -> None:
         "decimal": ("Decimal mark", DECIMALS),
         "header_row": ("Header row", HEADER_ROWS),
         "encoding": ("Encoding", {} if used.sheet else ENCODINGS),
+        "match_case": ("Letter case", LETTER_CASES),
     }
     with st.container(horizontal=True, width=660):
         for name, (label, titles) in menus.items():
@@ -165,7 +185,7 @@ def _option_setter(name: str) -> Callable[[Any], None]:
 
 def _set_target(name: str | None) -> None:
     _change(target=name, regression=None)
-    link.change(**dependents.OF_ROWS, threshold=None)
+    link.change(**dependents.OF_ROWS, threshold=None, columns=None, across=None, up=None)
 
 
 def _change(**changes: Any) -> None:

@@ -4,6 +4,8 @@ from knn_core.data.dataset import Dataset
 from knn_core.knn import evaluation, votes
 from knn_core.knn.evaluation import MEASURES
 from knn_ui.controls import widgets
+from knn_ui.runtime import link
+from knn_ui.views import wording
 from knn_ui.views.results import Scoring
 
 TITLES = {name: MEASURES[name].title for name in ("accuracy", "balanced", "f1")}
@@ -16,11 +18,21 @@ def choose(source: Dataset) -> Scoring:
     return Scoring(None if measure == "accuracy" else measure, threshold(source))
 
 
+def carried_over(source: Dataset) -> Scoring:
+    """For a page that shows the threshold only once it has been set."""
+    return Scoring(None, threshold(source)) if link.has("threshold") else Scoring()
+
+
 def threshold(source: Dataset) -> float:
-    if evaluation.positive_class(source) is None:
+    if (positive := evaluation.positive_class(source)) is None:
         return votes.MAJORITY
+    first, name = (wording.short(source.class_names[label]) for label in (0, positive))
+    rule = (
+        f"“{name}”, the rarer class, wins with more than this share of the votes. "
+        f"50% is the ordinary vote, where a tie goes to “{first}”, as the first class."
+    )
     share = widgets.slider(
-        "Vote threshold",
+        wording.markdown(f"Threshold for {name}"),
         "threshold",
         0.0,
         0.95,
@@ -28,6 +40,6 @@ def threshold(source: Dataset) -> float:
         step=0.05,
         format="percent",
         width=170,
-        help="The rarer class wins with more than this share of the votes.",
+        help=wording.markdown(rule),
     )
     return round(share, 4)

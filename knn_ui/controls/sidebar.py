@@ -10,8 +10,9 @@ from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
 from knn_core.features.extractors import EXTRACTORS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
-from knn_ui.controls import datasets, dependents, pretrained, widgets
+from knn_ui.controls import by_kind, columns, datasets, dependents, notes, pretrained, widgets
 from knn_ui.runtime import link, visitors
+from knn_ui.views.view import OWN
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
 MOST_COMPONENTS = 200
@@ -34,6 +35,8 @@ def experiment(
     with st.sidebar:
         # A default dataset may be this page's alone, so a choice made for it pins it in the link.
         pin = {"dataset": datasets.titles()[name]}
+        if by_kind.of(source).has_columns:
+            source = columns.chosen(source, pin)
         rows = _rows(source, named.first_sizes if named else None, pin)
         if measures:
             chosen = _features(source, rows.n_train, features, pin)
@@ -42,6 +45,8 @@ def experiment(
             run = Experiment(source, "raw", rows=rows, memo=memo)
         if named:
             st.caption(f"Data: {named.credit}")
+    if name == OWN or (source.notes and not named):
+        notes.of_dataset(source)
     pretrained.prepare(run)
     return run
 

@@ -59,6 +59,12 @@ def number[Number: (int, float)](
     return value
 
 
+def words(label: str, name: str, **more: Any) -> str:
+    value = link.text(name)
+    st.text_input(label, value, **_tie(name, value, **more))
+    return value
+
+
 def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
     value = link.flag(name, default)
     st.toggle(label, value, **_tie(name, value, **more))

@@ -24,7 +24,8 @@ class RowAboveRow(OneQuery):
 
     @property
     def caption(self) -> str:
-        return f"{self.run.caption(without='features')} · test row {self.row}"
+        remark = self.scoring.remark(self.run.source)
+        return f"{self.run.caption(without='features')} · test row {self.row}{remark}"
 
     @property
     def settings(self) -> Settings:
@@ -32,7 +33,7 @@ class RowAboveRow(OneQuery):
 
     def code(self, k: int) -> Code:
         others = tuple(other for other in self.runs if other != self.run)
-        settings = CodeSettings(self.run, k, row=self.row, others=others)
+        settings = CodeSettings(self.run, k, None, self.scoring.threshold, self.row, others)
         return Code(settings, ours.one_row, scikit.one_row)
 
     def draw(self, scene: Scene) -> Html:
@@ -56,10 +57,11 @@ class RowAboveRow(OneQuery):
     def _line(self, scene: Scene, run: Experiment) -> Html:
         data, largest = run.data, min(LARGEST_K, run.sizes.n_train)
         table, display = run.neighbours(largest).of(self.row), displays.of(data)
+        threshold = self.scoring.threshold
         ending = "error" if data.is_regression else "right"
         overall = (
             t"<b>{results.shown(data, score)}</b> {ending} on all test rows"
-            for score in run.scores(range(1, largest + 1))
+            for score in run.scores(range(1, largest + 1), threshold=threshold)
         )
         title = TITLES.get(run.features.name, run.features.title)
         about = markup.column(
@@ -67,7 +69,7 @@ class RowAboveRow(OneQuery):
             ballot.VERDICT,
             t'<p class="remark" {scene.live(overall)}></p>',
             kind="about",
-            more=ballot.mark(scene, data, table, run.weights, data.y_test[self.row]),
+            more=ballot.mark(scene, data, table, run.weights, data.y_test[self.row], threshold),
         )
         cards = [
             markup.card(

@@ -120,7 +120,7 @@ class ScoreCurves(ScoredView):
             for name, column in columns.items()
             if column is not None
         }
-        in_common = self.run.caption(without=self._compared) + self.scoring.remark
+        in_common = self.run.caption(without=self._compared) + self.scoring.remark(self.run.source)
         about = {
             "score": [self.scoring.title(self.run.source)] * count,
             "data": [in_common] * count,
@@ -183,7 +183,7 @@ class ScoreCurves(ScoredView):
             accuracy = evaluation.grade(data, self.answers(), data.y_test)
             lows, highs = evaluation.confidence_interval(accuracy, len(data.y_test))
             spans = zip(np.abs(lows), highs, strict=True)
-            parts.insert(0, [f"95% interval {low:.1%} to {high:.1%}" for low, high in spans])
+            parts.append([f"95% interval {low:.1%} to {high:.1%}" for low, high in spans])
         if not data.is_regression and self.scoring.threshold == votes.MAJORITY:
             ties = evaluation.ties(data, results.neighbours(run), run.weights)
             parts.append([f"{count:,} decided by a tie" for count in ties.sum(axis=0)])

@@ -1,6 +1,6 @@
 """kNN in one picture, for a test row that is worth looking at."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 
 import numpy as np
 
@@ -9,6 +9,7 @@ from knn_core.knn import evaluation, mistakes
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.writing import CodeSettings
 from knn_ui.views import explanation, markup, results
+from knn_ui.views.results import Scoring
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
 from knn_ui.views.view import Code, RunView, Settings
@@ -21,17 +22,19 @@ SUGGESTED = 30
 @dataclass(frozen=True)
 class OneQuery(RunView):
     row: int  # of the test rows
+    scoring: Scoring = field(default=Scoring(), kw_only=True)
 
     @property
     def caption(self) -> str:
-        return f"{self.run} · test row {self.row}"
+        return f"{self.run} · test row {self.row}{self.scoring.remark(self.run.source)}"
 
     @property
     def settings(self) -> Settings:
-        return super().settings | {"row": self.row}
+        return super().settings | self.scoring.settings | {"row": self.row}
 
     def code(self, k: int) -> Code:
-        return Code(CodeSettings(self.run, k, row=self.row), ours.one_row, scikit.one_row)
+        settings = CodeSettings(self.run, k, threshold=self.scoring.threshold, row=self.row)
+        return Code(settings, ours.one_row, scikit.one_row)
 
     def draw(self, scene: Scene) -> Html:
         run, data = self.run, self.run.data
@@ -41,7 +44,8 @@ class OneQuery(RunView):
             t"To label something new, find the <b>k most similar</b> training examples and {then}."
         )
         query = data.observation(self.row, test=True)
-        return [markup.paragraph("lead", idea), explanation.wide(scene, run, query, table)]
+        picture = explanation.wide(scene, run, query, table, self.scoring.threshold)
+        return [markup.paragraph("lead", idea), picture]
 
 
 def suggested_rows(run: Experiment) -> list[int]:

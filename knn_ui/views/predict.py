@@ -1,14 +1,17 @@
 """The Predict page's views: one new row with its neighbours, and the list that it comes from."""
 
-from collections.abc import Hashable
+from collections.abc import Hashable, Sequence
 from dataclasses import dataclass, field
 from functools import partial
 from json import dumps
 from pathlib import Path
 
-from knn_core.data.records import Queries, Records
+import numpy as np
+
+from knn_core.data.records import Observation, Queries, Records
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation
+from knn_core.knn.algorithm import Neighbours
 from knn_core.teaching.recipes import ours
 from knn_core.teaching.recipes.writing import CodeSettings
 from knn_ui.views import displays, explanation, markup, results, table_cells, wording
@@ -26,11 +29,12 @@ class PredictView(RunView):
 
     @property
     def caption(self) -> str:
+        caption = f"{self.run}{Scoring(None, self.threshold).remark(self.run.source)}"
         if not self.all_rows:
-            return str(self.run)
+            return caption
         n_train, n_test, _ = self.run.sizes
         rows = f"{self.run.source.shown_name} · all {n_train + n_test:,} labelled rows"
-        return str(self.run).replace(self.run.rows_caption, rows)
+        return caption.replace(self.run.rows_caption, rows)
 
     @property
     def settings(self) -> Settings:
@@ -39,6 +43,36 @@ class PredictView(RunView):
 
     def searched(self) -> Experiment:
         return self.run.with_all_rows() if self.all_rows else self.run
+
+    def list_and_explain(
+        self,
+        scene: Scene,
+        heading: Html,
+        rows: Sequence[Observation],
+        table: Neighbours,
+        first: int,
+        pick: int,
+    ) -> Html:
+        """Rows with their answers, numbered from `first`, beside the neighbours of one of them."""
+        run, display = self.searched(), displays.of(self.run.source)
+        data, answers = run.data, []
+        given = evaluation.answers(data, table, run.weights, self.threshold)
+        if not data.is_regression:
+            shares = evaluation.vote_shares(data, table, run.weights, given)
+        for place, (row, by_k) in enumerate(zip(rows, given, strict=True)):
+            label = t"<span {scene.following(by_k, partial(markup.label, data))}></span>"
+            share: Html = ""
+            if not data.is_regression:
+                share = t"<span {scene.live(map(wording.share, shares[place].tolist()))}></span>"
+            click = t'data-set="pick={first + place}&neighbour="'
+            answers.append(Answered(row, label, share, click, first + place == pick))
+        query, own = rows[pick - first], table.of(pick - first)
+        return markup.row(
+            markup.column(heading, display.listing(answers), grow=4),
+            markup.column(
+                explanation.narrow(scene, run, query, own, self.threshold), grow=6 * display.width
+            ),
+        )
 
     def code_for(self, new: object, k: int) -> Code:
         recipe = partial(ours.new_rows, source=new, all_rows=self.all_rows)
@@ -91,28 +125,12 @@ class ListedRows(PredictView):
 
     def draw(self, scene: Scene) -> Html:
         run, display = self.searched(), displays.of(self.run.source)
-        data, first = run.data, self.pick - self.pick % display.listed
+        first = self.pick - self.pick % display.listed
         some = self.new.queries.part(slice(first, first + display.listed))
-        found, pick = run.search_new(some, results.largest_k(run)), self.pick - first
-        given = evaluation.answers(data, found.table, run.weights, self.threshold)
-        if not data.is_regression:
-            shares = evaluation.vote_shares(data, found.table, run.weights, given)
-        answers = []
-        for row, by_k in enumerate(given):
-            label = t"<span {scene.following(by_k, partial(markup.label, data))}></span>"
-            share: Html = ""
-            if not data.is_regression:
-                share = t"<span {scene.live(map(wording.share, shares[row].tolist()))}></span>"
-            click = t'data-set="pick={first + row}"'
-            answers.append(Answered(found.observation(row), label, share, click, row == pick))
-        pager = _pager(first, some.size, self.new.queries.size, display.listed)
-        query, table = found.observation(pick), found.table.of(pick)
-        return markup.row(
-            markup.column(pager, display.listing(answers), grow=4),
-            markup.column(
-                explanation.narrow(scene, run, query, table, self.threshold), grow=6 * display.width
-            ),
-        )
+        found = run.search_new(some, results.largest_k(run))
+        rows = [found.observation(row) for row in range(some.size)]
+        pager = _pager(first, some.size, self.new.queries.size, display.listed, "predicted")
+        return self.list_and_explain(scene, pager, rows, found.table, first, self.pick)
 
     def file_name(self, k: int) -> str:
         names = self.new.file_names
@@ -126,11 +144,51 @@ class ListedRows(PredictView):
         return table_cells.for_download(frame.round({"prediction": 10, "vote share": 4}))
 
 
-def _pager(first: int, count: int, total: int, step: int) -> Html:
+@dataclass(frozen=True)
+class FoundRows(PredictView):
+    """Labelled rows of a table, by name or number. A training row is not its own neighbour."""
+
+    text: str
+    pick: int
+
+    @property
+    def settings(self) -> Settings:
+        own = {"way": "find", "find": self.text or None, "pick": self.pick or None}
+        return super().settings | own
+
+    def draw(self, scene: Scene) -> Html:
+        run = self.searched()
+        data, step = run.data, displays.of(run.data).listed
+        assert data.records
+        # Each row's number among the training or the test rows, or -1 if it is not one of them.
+        in_train, in_test = np.full((2, len(data.records.columns[0].values)), -1)
+        in_train[data.origin_train] = range(len(data.origin_train))
+        in_test[data.origin_test] = range(len(data.origin_test))
+        found = data.records.find(self.text)
+        found = found[(in_train[found] >= 0) | (in_test[found] >= 0)]
+        if not len(found):
+            return markup.paragraph("lead", f"No row in use has the name or number “{self.text}”.")
+        pick = min(self.pick, len(found) - 1)
+        first = pick - pick % step
+        some = found[first : first + step]
+        rows = [
+            data.observation(in_train[i])
+            if in_train[i] >= 0
+            else data.observation(in_test[i], True)
+            for i in some
+        ]
+        depth = min(results.largest_k(run) + 1, run.sizes.n_train)
+        table = run.search(np.array([row.values for row in rows]), depth)
+        table = evaluation.without_self(table, in_train[some])
+        pager = _pager(first, len(some), len(found), step, "found")
+        return self.list_and_explain(scene, pager, rows, table, first, pick)
+
+
+def _pager(first: int, count: int, total: int, step: int, what: str) -> Html:
     part = f"{first + 1:,}–{first + count:,} of {total:,}"
     turns = [
         t" {markup.served(markup.button(label, f'pick={to}'))}"
         for label, to in (("Back", first - step), ("Next", first + step))
         if 0 <= to < total
     ]
-    return markup.heading([f"{total:,} predicted" if count == total else part, turns])
+    return markup.heading([f"{total:,} {what}" if count == total else part, turns])

@@ -54,10 +54,13 @@ class Scoring:
             return f"Error in {data.target_name} (RMSE)"
         return MEASURES[self.measure or "accuracy"].title
 
-    @property
-    def remark(self) -> str:
+    def remark(self, data: Dataset) -> str:
         """What it adds to a caption."""
-        return "" if self.threshold == votes.MAJORITY else f" · vote threshold {self.threshold:.0%}"
+        positive = evaluation.positive_class(data)
+        if positive is None or self.threshold == votes.MAJORITY:
+            return ""
+        name = wording.short(data.class_names[positive])
+        return f" · “{name}” wins above {self.threshold:.0%} of the votes"
 
     @property
     def settings(self) -> Settings:
@@ -73,7 +76,7 @@ class ScoredView(RunView):
 
     @property
     def caption(self) -> str:
-        return f"{self.run}{self.scoring.remark}"
+        return f"{self.run}{self.scoring.remark(self.run.source)}"
 
     @property
     def settings(self) -> Settings:
@@ -91,7 +94,7 @@ class ScoredView(RunView):
         return [f"{self.scoring.title(data)} {score:.1%}" for score in scores]
 
     def comparisons(self) -> list[Html]:
-        """For each k: the baseline and, of two classes, what is found of the rarer."""
+        """For each k: any leak, the baseline and, of two classes, what is found of the rarer."""
         data, given, measure = self.run.data, self.answers(), self.scoring.measure
         truth, usual = data.y_test, evaluation.usual_answer(data)
         baseline = evaluation.baseline(data, truth, measure)
@@ -101,6 +104,9 @@ class ScoredView(RunView):
         no_better = t'<b class="alarm">no better than {guess}</b>, which gets {least}'
         beats = evaluation.beats(data, scores, baseline)
         lines: list[Html] = [better if does else no_better for does in beats]
+        if data.records and data.records.leaks:
+            leak = data.records.leak_note.removesuffix(".")
+            lines = [t'<b class="alarm">{leak}</b> · {line}' for line in lines]
         if (positive := evaluation.positive_class(data)) is None:
             return lines
         precision, recall = (

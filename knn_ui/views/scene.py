@@ -25,6 +25,7 @@ class Scene:
     caption: str
     follows_k: bool
     script: str
+    neighbour: int | None = None  # the training row whose distance is worked out, if it is shown
     html: str = ""
     data: dict[str, Any] = field(default_factory=dict)  # for the script
     slots: list[tuple[str, list[tuple[int, str]]]] = field(default_factory=list)

@@ -15,6 +15,7 @@ from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
 from knn_core.teaching.recipes.writing import Cells, CodeSettings
 from knn_ui import keys
+from knn_ui.views import wording
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html, render
 
@@ -69,9 +70,12 @@ class View(ABC):
         return urlencode({name: value for name, value in settings.items() if value is not None})
 
     def scene(self) -> Scene:
-        scene = Scene(self.caption, self.follows_k, self.script)
+        scene = self.empty_scene()
         scene.html = render(self.draw(scene))
         return scene
+
+    def empty_scene(self) -> Scene:
+        return Scene(self.caption, self.follows_k, self.script)
 
 
 @dataclass(frozen=True)
@@ -79,6 +83,7 @@ class RunView(View):
     """A view of an experiment."""
 
     run: Experiment
+    neighbour: int | None = field(default=None, kw_only=True)  # see `Scene`
 
     @property
     def caption(self) -> str:
@@ -92,7 +97,11 @@ class RunView(View):
             "components": run.features.components,
             "metric": None if run.metric == "l2" else run.metric,
             "weights": None if run.weights == "uniform" else run.weights,
+            "neighbour": self.neighbour,
         }
+
+    def empty_scene(self) -> Scene:
+        return Scene(self.caption, self.follows_k, self.script, self.neighbour)
 
 
 def link_name(data: Dataset) -> str:
@@ -105,6 +114,10 @@ def rows_settings(run: Experiment) -> Settings:
     named = None if source.is_private else catalog.DATASETS.get(source.name)
     usual = (named and named.first_sizes) or (len(source.X_train), len(source.X_test))
     settings: Settings = {"dataset": link_name(source)}
+    if not (named or source.is_private) and "target" in source.reading:  # a course's table
+        settings |= {"target": source.target_name, "holds": source.is_regression}
+    if source.chosen_columns:
+        settings["columns"] = wording.joined_names(source.chosen_columns)
     if (n_train, n_test) != usual:
         settings |= {"train": n_train, "test": n_test}
     return settings if seed is None else settings | {"rows": "Random", "seed": seed}

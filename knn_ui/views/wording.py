@@ -30,6 +30,17 @@ def all_short(names: Sequence[str]) -> list[str]:
     return [name if counts[name] == 1 else f"{name} ({n})" for n, name in enumerate(shortened, 1)]
 
 
+def joined_names(names: Sequence[str]) -> str | None:
+    """As a link lists them: `age,pay`, with quotes where a name has a comma. None for none."""
+    file = io.StringIO()
+    csv.writer(file, lineterminator="").writerow(names)
+    return file.getvalue() or None
+
+
+def split_names(text: str) -> list[str]:
+    return next(csv.reader([" ".join(text[: csv.field_size_limit()].split())]), [])
+
+
 def as_csv(columns: Mapping[str, Iterable[object]]) -> bytes:
     """With a byte-order mark for Excel, and an apostrophe before what it would run as a formula."""
 

@@ -51,8 +51,13 @@ def test_a_question_then_a_role_and_another_target(visit):
     visitor.pick("Features", "Min-max")
     visitor.type("Training rows", 50)
 
-    visitor.press("Columns")
+    visitor.press("Roles")
     grid = visitor.page.get_by_test_id("stDataFrame")
+    grid.dblclick(position={"x": 210, "y": 35 * 3 + 17})  # the target's role
+    visitor.page.get_by_role("option", name="number").click()
+    expect(visitor.page.get_by_text("Choose another target first")).to_be_visible()
+    visitor.settle()
+    expect(grid.get_by_test_id("glide-cell-1-2")).to_have_text("target")
     grid.dblclick(position={"x": 210, "y": 35 * 2 + 17})  # the role of "age"
     visitor.page.get_by_role("option", name="left out").click()
     visitor.sees(re.compile("2 features.*50 training.*Min-max", re.S))

@@ -50,3 +50,24 @@ def test_pictures(visit):
     downloaded = pd.read_csv(io.StringIO(visitor.download("Predictions")))
     assert downloaded.prediction.tolist() == expected.prediction.tolist() == [0, 1, 7]
     assert downloaded.file.tolist() == list(pictures)
+
+
+def test_a_row_is_found_by_name_on_chosen_columns_and_a_distance_is_worked_out(visit):
+    frame = survey().dropna()
+    visitor = visit("/predict?dataset=own&k=1&features=raw")
+    visitor.upload("survey.csv", csv(frame).encode())
+    box = visitor.page.get_by_role("combobox", name="Columns")
+    box.fill("ag")
+    visitor.page.get_by_role("option", name="age", exact=True).click()
+    visitor.page.keyboard.press("Escape")
+    visitor.sees("1 feature.")
+    visitor.press("Find a row")
+    visitor.type("Name or row number", frame.name.iloc[3].upper())
+    apart = (frame.age - frame.age.iloc[3]).abs().sort_values()[1:]
+    visitor.sees(f"#1 {frame.name[apart.index[0]]} ")
+    visitor.page.locator("table.near tr[data-set]").first.click()
+    visitor.sees(f"√{apart.iloc[0] ** 2:.4g} = {apart.iloc[0]:.4g}")
+    assert "columns=age" in visitor.link
+    visitor.press("Upload")
+    visitor.upload("new.csv", b"name,age\nAl,30\nBo,old\n", which=-1)
+    visitor.sees(re.compile("“old” \\(row 3\\).*2 predicted", re.S))

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from knn_core.data.own import limits
 from knn_core.data.own.options import Declared
-from knn_core.data.own.spelling import tidy
+from knn_core.data.spelling import tidy
 from knn_core.errors import InputError
 
 START = re.compile(rb"(?i)(?:\xef\xbb\xbf)?(?:\s*+%[^\r\n]*+)*+\s*+@relation")

@@ -14,7 +14,7 @@ from knn_core.data.encoding import are_bytes
 from knn_core.data.files import Source, read_bytes
 from knn_core.data.own import limits
 from knn_core.data.own.assembly import Examples, as_dataset, square_shape
-from knn_core.data.own.spelling import listed
+from knn_core.data.spelling import listed
 from knn_core.errors import InputError, check_rows
 
 TRAINING = [

@@ -11,10 +11,10 @@ from knn_core import budget
 from knn_core.data.dataset import Dataset, arrives_sorted, split_rows, stratified_order
 from knn_core.data.encoding import are_bytes, needs_fitting
 from knn_core.data.own import limits
-from knn_core.data.own.spelling import folded, listed, tidy
 from knn_core.data.own.target import is_amount
 from knn_core.data.paper import is_writing
 from knn_core.data.records import Queries, Records
+from knn_core.data.spelling import folded, listed, tidy
 from knn_core.errors import InputError
 
 TEST_SHARE = 0.25

@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.own.cells import Cells
-from knn_core.data.own.spelling import folded, quoted
+from knn_core.data.spelling import folded, quoted
 
 SHORT_CODE = 2  # letters; in Aa and aa the case is the meaning
 TRUTH = {"1": True, "true": True, "yes": True, "y": True, "t": True}

@@ -8,7 +8,7 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.own.numerals import SIGN, any_number, quantity
-from knn_core.data.own.spelling import folded, tidy
+from knn_core.data.spelling import folded, tidy
 from knn_core.errors import LARGEST_VALUE
 
 FEW = 12  # so many different numbers, as with months, may well be the codes of classes

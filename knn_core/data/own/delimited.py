@@ -10,10 +10,11 @@ import numpy as np
 import pandas as pd
 
 from knn_core import budget
+from knn_core.data.files import ReadOptions
 from knn_core.data.own import limits
 from knn_core.data.own.cells import FEW, NUMBER_GAPS
 from knn_core.data.own.numerals import OTHER_MARK, any_number
-from knn_core.data.own.options import Head, ReadOptions
+from knn_core.data.own.options import Head
 from knn_core.errors import InputError
 from knn_core.progress import report
 

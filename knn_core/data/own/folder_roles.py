@@ -7,7 +7,7 @@ from enum import Enum
 from pathlib import PurePosixPath
 from typing import NamedTuple
 
-from knn_core.data.own.spelling import folded, listed
+from knn_core.data.spelling import folded, listed
 
 
 class Role(Enum):

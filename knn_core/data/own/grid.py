@@ -7,15 +7,15 @@ from functools import cached_property
 import pandas as pd
 
 from knn_core import budget
-from knn_core.data.files import Source, read_bytes
+from knn_core.data.files import ReadOptions, Source, read_bytes
 from knn_core.data.own import arff, delimited, limits, options, orange
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.margins import without_margins
 from knn_core.data.own.numerals import OTHER_MARK
-from knn_core.data.own.options import Declared, Head, ReadOptions
-from knn_core.data.own.spelling import encoding_of, folded, listed, tidy
+from knn_core.data.own.options import Declared, Head
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP, read_workbook
 from knn_core.data.records import Records
+from knn_core.data.spelling import encoding_of, folded, listed, tidy
 from knn_core.errors import InputError, check_choice, check_count
 
 # The options are proposed from the head: this many rows, or fewer if they are long.

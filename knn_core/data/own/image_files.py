@@ -11,7 +11,7 @@ from pathlib import Path, PurePosixPath
 from knn_core.data import pictures
 from knn_core.data.files import Source, read_bytes
 from knn_core.data.own import limits
-from knn_core.data.own.spelling import encoding_of, tidy
+from knn_core.data.spelling import encoding_of, tidy
 from knn_core.errors import InputError
 
 Files = dict[PurePosixPath, Callable[[], bytes]]

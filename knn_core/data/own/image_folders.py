@@ -18,9 +18,9 @@ from knn_core.data.own.assembly import Examples, as_dataset
 from knn_core.data.own.folder_roles import Place, Role
 from knn_core.data.own.image_files import Files
 from knn_core.data.own.image_rows import Batch, Frame
-from knn_core.data.own.spelling import listed
 from knn_core.data.pictures import MOST_MEGABYTES, as_row
 from knn_core.data.records import Queries, Records
+from knn_core.data.spelling import listed
 from knn_core.errors import InputError
 
 

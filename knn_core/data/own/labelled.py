@@ -13,8 +13,8 @@ from knn_core.data.own import categories, texts, values
 from knn_core.data.own.assembly import Examples, is_square, square_shape
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
-from knn_core.data.own.spelling import folded, listed
 from knn_core.data.records import Queries, Records
+from knn_core.data.spelling import folded, listed
 from knn_core.errors import InputError
 
 COMMON = 0.2  # labels are seldom missing from so large a share of the rows

@@ -4,7 +4,7 @@ import numpy as np
 
 from knn_core.data.own.cells import FEW, Cells
 from knn_core.data.own.roles import NEARLY_ALL
-from knn_core.data.own.spelling import words
+from knn_core.data.spelling import words
 
 # Rows that are alike in a leaking column differ in the target at most this share as much as any
 # two rows do. The petals of the iris flowers, which are honest measurements, come to about 0.1.

@@ -8,8 +8,8 @@ import pandas as pd
 
 from knn_core.data.own.cells import NUMBER_GAPS, Cells
 from knn_core.data.own.numerals import quantity
-from knn_core.data.own.spelling import folded, tidy
 from knn_core.data.records import Records
+from knn_core.data.spelling import folded, tidy
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|(?P<mean>mean|average))\W*", re.IGNORECASE)
 MOST_ROWS = 10  # a longer run of such rows is data

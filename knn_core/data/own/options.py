@@ -11,8 +11,8 @@ import numpy as np
 
 from knn_core.data.own.cells import NUMBER_GAPS
 from knn_core.data.own.numerals import any_number, number
-from knn_core.data.own.spelling import folded, tidy
 from knn_core.data.own.target import Doubt
+from knn_core.data.spelling import folded, tidy
 from knn_core.errors import InputError
 
 SEPARATORS = {"\t": "tab", ";": "semicolon", "|": "bar", ",": "comma", " ": "spaces"}
@@ -21,15 +21,6 @@ SHORT_TABLE = 5  # in so few rows, one that counts up may be chance
 RUN_TOGETHER = re.compile(r"[-+]?[\d.]+[\s;,|]+[-+]?\.?\d")  # two numbers in one cell
 COMMENT = re.compile(r"[#%](?![A-Z\d])")  # but not #N/A or #12
 Head = list[list[str]]
-
-
-class ReadOptions(NamedTuple):
-    separator: str | None = None  # " " stands for any run of spaces and tabs
-    decimal: str | None = None
-    header_row: int | None = None  # counted from 1; 0 if the columns have no names
-    encoding: str | None = None
-    sheet: str | None = None
-    match_case: bool | None = None  # whether `Male` and `male` are two categories
 
 
 class Declared(NamedTuple):

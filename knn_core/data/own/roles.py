@@ -8,7 +8,7 @@ import numpy as np
 from knn_core.data.own import texts
 from knn_core.data.own.cells import FEW, MOST_ODD, Cells
 from knn_core.data.own.numerals import SIGN, quantity, vector
-from knn_core.data.own.spelling import quoted, words
+from knn_core.data.spelling import quoted, words
 
 MEASURED = ("number", "category", "vector", "text")  # `values.feature` turns each into columns
 ROLES = ("target", *MEASURED, "name", "left out")

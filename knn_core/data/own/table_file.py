@@ -10,14 +10,14 @@ import numpy as np
 import pandas as pd
 
 from knn_core.data.dataset import Dataset
-from knn_core.data.files import Source
+from knn_core.data.files import ReadOptions, Source
 from knn_core.data.own import leaks, texts, values
 from knn_core.data.own import target as targets
 from knn_core.data.own.assembly import as_dataset
 from knn_core.data.own.cells import Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.labelled import Labelled, are_pixels, labels_of
-from knn_core.data.own.options import Declared, ReadOptions
+from knn_core.data.own.options import Declared
 from knn_core.data.own.roles import (
     FREE_TEXT,
     MANY_VALUES,
@@ -28,10 +28,10 @@ from knn_core.data.own.roles import (
     ColumnRole,
     propose_role,
 )
-from knn_core.data.own.spelling import listed, quoted, words
 from knn_core.data.own.target import CLASS_WORDS, Doubt
 from knn_core.data.own.values import find_column
 from knn_core.data.records import Records
+from knn_core.data.spelling import listed, quoted, words
 from knn_core.errors import InputError, check_choice
 
 SAMPLE_ROWS = 2000  # roles are proposed from this many
@@ -277,6 +277,7 @@ class TableFile(Grid):
                     f"Are the numbers in “{target}” classes or an amount? Say regression=False "
                     f"for classes, or regression=True. The likelier is regression={regression}.",
                     ["amount", "classes"] if regression else ["classes", "amount"],
+                    target,
                 )
         match_case = self.options.match_case
         labels = labels_of([self.columns[part] for part in parts], regression, match_case, notes)
@@ -295,7 +296,7 @@ class TableFile(Grid):
             cells=self.cells,
             columns=columns,
             targets=parts,
-            name_column=naming[0].name if naming else "",
+            name_columns=[column.name for column in naming],
             options=self.options,
             leaks=self._leaks(roles, regression) if len(parts) == 1 else [],
         )

@@ -9,7 +9,7 @@ from collections.abc import Mapping, Sequence
 import numpy as np
 
 from knn_core.data.own.cells import FEW, Cells
-from knn_core.data.own.spelling import words
+from knn_core.data.spelling import words
 from knn_core.errors import InputError
 
 ENOUGH, LEAD = 4, 2  # so no weak sign is enough alone, and none may speak as well for a rival
@@ -38,11 +38,14 @@ TRAIT_WORDS = {
 
 
 class Doubt(InputError):
-    """The file leaves real doubt. `choices` are the possible answers, the likeliest first."""
+    """The file leaves real doubt. `choices` are the possible answers, the likeliest first.
 
-    def __init__(self, message: str, choices: Sequence[str] = ()) -> None:
+    With a `target`, the doubt is whether that column holds classes or an amount.
+    """
+
+    def __init__(self, message: str, choices: Sequence[str] = (), target: str = "") -> None:
         super().__init__(message)
-        self.choices = list(choices)
+        self.choices, self.target = list(choices), target
 
 
 def likely_targets(

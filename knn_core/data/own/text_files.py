@@ -12,16 +12,16 @@ import pandas as pd
 
 from knn_core import budget
 from knn_core.data.dataset import Dataset
-from knn_core.data.files import Source, read_bytes
+from knn_core.data.files import ReadOptions, Source, read_bytes
 from knn_core.data.own import folder_roles, image_files, limits, texts
 from knn_core.data.own.assembly import Examples, as_dataset
 from knn_core.data.own.folder_roles import Place, Role
 from knn_core.data.own.image_files import Files
 from knn_core.data.own.image_folders import as_labels, name_of
-from knn_core.data.own.options import SEPARATORS, ReadOptions
-from knn_core.data.own.spelling import encoding_of, folded, quoted
+from knn_core.data.own.options import SEPARATORS
 from knn_core.data.own.workbook import OLD_EXCEL, ZIP
 from knn_core.data.records import Queries, Records
+from knn_core.data.spelling import encoding_of, folded, quoted
 from knn_core.errors import InputError
 from knn_core.progress import track
 

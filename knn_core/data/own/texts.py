@@ -9,8 +9,8 @@ import pandas as pd
 from knn_core.data.encoding import Column
 from knn_core.data.own import limits
 from knn_core.data.own.cells import Cells
-from knn_core.data.own.spelling import listed, tidy
 from knn_core.data.records import Queries, Records
+from knn_core.data.spelling import listed, tidy
 from knn_core.data.words import estimated_words, length_in_words
 
 # A column's mean length in words:

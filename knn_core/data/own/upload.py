@@ -2,13 +2,12 @@
 
 from typing import Literal
 
-from knn_core.data.files import read_bytes
+from knn_core.data.files import ReadOptions, read_bytes
 from knn_core.data.own import limits, text_files
 from knn_core.data.own.arrays import read_npz
 from knn_core.data.own.assembly import Examples
 from knn_core.data.own.image_files import in_zip
 from knn_core.data.own.image_folders import read_folders
-from knn_core.data.own.options import ReadOptions
 from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError

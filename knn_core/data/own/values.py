@@ -9,14 +9,13 @@ import pandas as pd
 
 from knn_core import budget
 from knn_core.data.encoding import Column
-from knn_core.data.files import Source
+from knn_core.data.files import ReadOptions, Source
 from knn_core.data.own import categories, limits, texts
 from knn_core.data.own.cells import GAPS, Cells
 from knn_core.data.own.grid import Grid
 from knn_core.data.own.numerals import vector
-from knn_core.data.own.options import ReadOptions
-from knn_core.data.own.spelling import folded, listed, quoted
 from knn_core.data.records import Records
+from knn_core.data.spelling import folded, listed, quoted
 from knn_core.errors import LARGEST_VALUE, InputError
 
 SHOWN_LETTERS = 30  # of a cell that a message names
@@ -128,7 +127,7 @@ def matched(records: Records, grid: Grid) -> Records:
         rows = listed(grid.cells.index[is_empty].tolist())
         result = texts.NO_MEANING if columns[0].is_text else "taken as a typical row"
         notes.append(f"Nothing to measure, so {result}: row {rows}.")
-    naming = grid.find(records.name_column)
+    naming = grid.find(records.name_columns[0]) if records.name_columns else None
     names = naming.series.array if naming else ()
     return replace(records, names=names, cells=grid.cells, columns=columns, notes=notes)
 

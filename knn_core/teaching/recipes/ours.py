@@ -37,12 +37,19 @@ def counts(asked: CodeSettings) -> Cells:
 def one_row(asked: CodeSettings) -> Cells:
     """What Home shows: a test row's neighbours and their answer."""
     answer = "predicted" if asked.is_regression else "data.class_names[predicted]"
+    predicting = ["[predicted] = run.model().predict(query, k)"]
+    if asked.has_threshold:
+        settings = f"data, run.neighbours(k), run.weights, threshold={asked.threshold}"
+        predicting = [
+            "from knn_core.knn.evaluation import answers",
+            f"predicted = answers({settings})[{asked.row}, -1]",
+        ]
     cells = [
         _start(asked),
         cell(
             f"query = run.test_features()[[{asked.row}]]",
             "[distances], [neighbours] = run.model().kneighbors(query, k)",
-            "[predicted] = run.model().predict(query, k)",
+            *predicting,
             'print("Training rows", neighbours, "at", distances)',
             f'print("Prediction:", {answer})',
         ),

@@ -78,7 +78,7 @@ def one_row(asked: CodeSettings) -> Cells:
         cell(
             f"query = X_test[[{asked.row}]]",
             f"[distances], [neighbours] = {search}",
-            "[predicted] = model.predict(query)",
+            f"[predicted] = {_predicting(asked, 'query')}",
             'print("Training rows", neighbours, "at", distances)',
             f'print("Prediction:", {answer})',
         ),
@@ -180,13 +180,16 @@ def _model(asked: CodeSettings) -> str:
     )
 
 
+def _predicting(asked: CodeSettings, rows: str) -> str:
+    positive = evaluation.positive_class(asked.run.data)
+    if positive is None or not asked.has_threshold:
+        return f"model.predict({rows})"
+    share = f"model.predict_proba({rows})[:, {positive}]"
+    return f"np.where({share} > {asked.threshold}, {positive}, {1 - positive})"
+
+
 def _score(asked: CodeSettings) -> str:
-    positive, predicting = evaluation.positive_class(asked.run.data), "model.predict(X_test)"
-    lines = []
-    if asked.has_threshold:
-        assert positive is not None
-        lines = [f"share = model.predict_proba(X_test)[:, {positive}]  # of the rarer class"]
-        predicting = f"np.where(share > {asked.threshold}, {positive}, {1 - positive})"
+    positive = evaluation.positive_class(asked.run.data)
     name, options = "root_mean_squared_error", dict[str, object]()
     if not asked.is_regression:
         name = SCORES[asked.measure or "accuracy"]
@@ -195,8 +198,7 @@ def _score(asked: CodeSettings) -> str:
     return cell(
         "from sklearn import metrics",
         "",
-        *lines,
-        f"predicted = {predicting}",
+        f"predicted = {_predicting(asked, 'X_test')}",
         call(f"score = metrics.{name}", "y_test", "predicted", **options),
         asked.printed("score"),
     )

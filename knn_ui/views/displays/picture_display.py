@@ -2,8 +2,8 @@
 
 from collections.abc import Sequence
 
-from knn_core.data.own.spelling import listed
 from knn_core.data.records import Observation
+from knn_core.data.spelling import listed
 from knn_core.experiment import Experiment
 from knn_core.knn.algorithm import Neighbours
 from knn_ui.views import imaging, markup, ranked, stroke_directions, wording

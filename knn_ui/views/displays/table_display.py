@@ -8,10 +8,11 @@ from knn_core.data.encoding import Column
 from knn_core.data.records import Observation
 from knn_core.experiment import Experiment
 from knn_core.knn.algorithm import Neighbours
-from knn_core.knn.column_shares import column_shares
+from knn_core.knn.column_shares import column_shares, sources_of
 from knn_core.knn.votes import USUAL_K
 from knn_ui.views import markup, ranked, table_cells, wording
 from knn_ui.views.displays.display import Answered, Display
+from knn_ui.views.displays.worked_distance import worked
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html, joined
 
@@ -33,6 +34,27 @@ class TableDisplay(Display):
     def neighbours(
         self, scene: Scene, run: Experiment, query: Observation, table: Neighbours, shape: float
     ) -> Html:
+        listed, [rows] = self._nearest(scene, run, query, table), table.indices
+        if scene.neighbour is None or scene.neighbour not in rows:
+            return listed
+        rank, other = (
+            rows.tolist().index(scene.neighbour) + 1,
+            self.data.observation(scene.neighbour),
+        )
+        values = np.array([query.values, other.values], np.float64)
+        steps = worked(run, values, (self._columns(query), self._columns(other)), f"#{rank}")
+        back = markup.served(markup.button("All neighbours", "neighbour="))
+        name, label = markup.name(other.title), markup.label(self.data, other.label or 0)
+        title = markup.paragraph("remark", t"{back} The distance to <b>#{rank}</b> {name} {label}")
+        hides = scene.changing([(1, "display:contents"), (rank, "display:none")], "style")
+        return [
+            t"<div {hides}>{listed}</div>",
+            t'<div style="display:contents" {ranked.mark(rank)}>{title}{steps}</div>',
+        ]
+
+    def _nearest(
+        self, scene: Scene, run: Experiment, query: Observation, table: Neighbours
+    ) -> Html:
         data, [rows], own = self.data, table.indices, self._columns(query)
         shares = _shares(run, query.values, rows)
         weight = np.zeros(len(own)) if shares is None else shares[:USUAL_K].sum(axis=0)
@@ -49,9 +71,10 @@ class TableDisplay(Display):
         for (rank, distance, row), values in zip(ranked.each(table), others, strict=True):
             name, label = markup.name(data.row_title(row)), markup.label(data, data.y_train[row])
             parts = np.zeros(len(which)) if shares is None else shares[rank - 1, which]
-            start = [t"#{rank} {name}", label, wording.number(distance)]
+            start = [t"#{rank} {name}", label, t"<button>{wording.number(distance)}</button>"]
             shaded = list(map(_shaded, values, parts.tolist(), strict=True))
-            lines.append(t"<tr {ranked.mark(rank)}>{markup.cells(start)}{shaded}</tr>")
+            click = t'data-set="neighbour={row}"'
+            lines.append(t"<tr {ranked.mark(rank)} {click}>{markup.cells(start)}{shaded}</tr>")
 
         target, *names = wording.all_short([data.target_name, *data.column_names])
         head = ["", target, "distance", *(names[i] for i in which)]
@@ -114,8 +137,7 @@ def _shares(run: Experiment, query: np.ndarray, rows: np.ndarray) -> np.ndarray 
     """Each column's share of each distance, where the features leave the columns apart."""
     if run.features.name not in KEEPS_COLUMNS:
         return None
-    fitted, encoding = run.fitted(), run.data.encoding
-    sources = encoding.sources if encoding else np.arange(len(query))
+    fitted, sources = run.fitted(), sources_of(run.data)
     return column_shares(fitted.transform(query[None]), fitted.X_train[rows], run.metric, sources)
 
 
