@@ -1,6 +1,6 @@
 """A phone's first and second visit over slow Wi-Fi: `python -m benchmarks.first_visit`."""
 
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from benchmarks.pages import BARE
 from benchmarks.timing import header, row
@@ -32,12 +32,15 @@ class Visit(NamedTuple):
     whole_seconds: float
 
 
-def visit_twice(visitor: Visitor, path: str, marks: tuple[str, str]) -> list[Visit]:
+def visit_twice(
+    visitor: Visitor, path: str, marks: tuple[str, str], link: dict[str, Any] | None = None
+) -> list[Visit]:
     """With an empty cache, and then with what that visit left in it."""
     page, sizes, visits = visitor.page, [], []
     network = page.context.new_cdp_session(page)
     network.send("Network.enable")
-    network.send("Network.emulateNetworkConditions", LINK)
+    if link:
+        network.send("Network.emulateNetworkConditions", link)
     network.on("Network.loadingFinished", lambda event: sizes.append(event["encodedDataLength"]))
     page.on("websocket", lambda socket: socket.on("framereceived", lambda f: sizes.append(len(f))))
     page.add_init_script(f"({STOPWATCH})({list(marks)})")
@@ -60,7 +63,7 @@ def main() -> None:
             """On a server that has shown the page before, as the lecturer's has."""
             (lecturer := Visitor(browser, server)).open(path)
             lecturer.page.context.close()
-            return visit_twice(Visitor(browser, server, **PHONE), path, marks)
+            return visit_twice(Visitor(browser, server, **PHONE), path, marks, LINK)
 
         with serve(BARE) as server:
             results = {"A bare Streamlit page": measure(server, "/", ("h1", CHART))}

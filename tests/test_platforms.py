@@ -1,5 +1,6 @@
 """What differs between Linux, macOS and Windows, with the other systems' answers stood in."""
 
+import re
 import socket
 import struct
 import subprocess
@@ -13,6 +14,7 @@ from knn_core import InputError
 from knn_core.features.dinov2 import MODEL
 from knn_ui.controls import share
 from knn_ui.runtime import memory
+from tests.driver import ROOT
 
 ROUTES = {
     "Linux": "default via 10.1.0.1 dev wlan0 proto dhcp metric 600",
@@ -20,6 +22,12 @@ ROUTES = {
     "Windows": "12...0a 00 27 00 00 0c ......VirtualBox Host-Only Ethernet Adapter\n"
     "Network Destination Netmask Gateway Interface Metric\n0.0.0.0 0.0.0.0 10.1.0.1 10.1.0.7 35",
 }
+LOADS_THE_LIBRARIES = """
+import sys
+from knn_ui.runtime import server
+server._load_libraries()
+print(*sys.modules)
+"""
 RAISES_THE_LIMIT = """
 import resource
 from knn_ui.runtime import server
@@ -53,6 +61,14 @@ def test_a_link_too_long_for_a_qr_code_gets_none():
 def test_a_macs_limit_on_open_files_is_raised_as_far_as_allowed():
     limits = subprocess.check_output([sys.executable, "-c", RAISES_THE_LIMIT], text=True)
     assert limits.split() == ["2000", "2000"]
+
+
+def test_no_page_can_be_the_first_to_import_a_large_library():
+    sources = (path.read_text("utf-8") for path in ROOT.glob("knn_*/**/*.py"))
+    in_a_function = r"(?m)^ +(?:import|from) ((?:pandas|pyarrow|scipy|sklearn)[\w.]*)"
+    late = {name for source in sources for name in re.findall(in_a_function, source)}
+    loaded = subprocess.check_output([sys.executable, "-c", LOADS_THE_LIBRARIES], text=True)
+    assert "pandas" in late and not late - set(loaded.split()), "add them to server.LIBRARIES"
 
 
 def test_a_macs_memory_is_its_footprint_and_not_its_resident_size():

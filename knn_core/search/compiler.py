@@ -2,14 +2,13 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from typing import Any, TypeVar
+from typing import Any
 
 import numpy as np
 from numba import njit
 from numba.core import caching
 from numba.cpython.unsafe.numbers import trailing_zeros
 
-Function = TypeVar("Function", bound=Callable[..., Any])
 lowest_bit: Any = trailing_zeros
 
 

@@ -25,7 +25,13 @@ MIDDLEWARE = [Middleware(static_files.StaticFiles), Middleware(uploads.Gate)]
 TIDY_SECONDS = 5
 UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped
 HEAD_START_SECONDS = 2.5  # for the first page, before the tuned search loads
-LIBRARIES = ["knn_core.classify", "sklearn.decomposition", "sklearn.metrics", "pandas", "pyarrow"]
+LIBRARIES = [  # those that pages import only when they need them
+    "knn_core.classify",
+    "pandas",
+    "sklearn.datasets",
+    "sklearn.decomposition",
+    "sklearn.feature_extraction.text",
+]
 OPEN_FILES = 10_240  # a visitor takes four; a Mac starts with 256, and older ones allow no more
 WITHOUT_ONNX_RUNTIME = "Python 3.14 would add the pretrained features, which need ONNX Runtime."
 

@@ -20,7 +20,6 @@ export default async function ({ data, parentElement }) {
 
   const scene = await unpack(data.scene);
   const script = scene.script ? (await import(`./${scene.script}.js`)).default : null;
-  if (scene.charts.length) await plotly();
   if (state.packed !== data.scene) return; // a newer one has come meanwhile
   const { root, stage } = state;
   const restore = rememberPlace(stage);
@@ -28,7 +27,7 @@ export default async function ({ data, parentElement }) {
   state.scene = scene;
   showFooter(state);
   fillScreen(root);
-  const drawn = await draw(stage, scene, { k: currentK, send, script, plotly });
+  const drawn = draw(stage, scene, { k: currentK, send, script, plotly });
   state.stop = follow(stage, drawn);
   restore();
   await drawn.drawCharts();

@@ -33,7 +33,7 @@ async function onSlide(root, use) {
     background:${paper};font-family:${FONT}"><div class="stage"></div><footer><p>${escaped(caption(scene))}</p></footer></div>`;
   try {
     const script = scene.script ? (await import(`./${scene.script}.js`)).default : null;
-    const drawn = await draw(hiding.querySelector(".stage"), scene, { k: currentK, script, plotly });
+    const drawn = draw(hiding.querySelector(".stage"), scene, { k: currentK, script, plotly });
     await drawn.drawCharts();
     for (const unseen of hiding.querySelectorAll(".beyond")) unseen.remove();
     return await use(hiding.firstChild, color, paper);
@@ -130,7 +130,7 @@ if (k) slider(document.querySelector("header"), () => {}).move(k, largest);
 const stage = document.querySelector(".stage");
 const script = scene.script ? (await import(scene.script)).default : null;
 const plotly = async () => (await import("plotly"), window.Plotly);
-follow(stage, await draw(stage, scene, { k: currentK, send: (_, value) => chooseK(value), script, plotly }));
+follow(stage, draw(stage, scene, { k: currentK, send: (_, value) => chooseK(value), script, plotly }));
 </script></body></html>`;
   download(new Blob([page], { type: "text/html" }), "html");
 }

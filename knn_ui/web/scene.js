@@ -12,10 +12,9 @@ const hiddenTraces = new Map(); // per chart's name: the legend's choice outlast
  * @param {HTMLElement} stage
  * @param {Scene} scene
  * @param {{k: () => number, send?: Send, script: SceneScript, plotly: () => Promise<any>}} options
- * @returns {Promise<Drawn>}
+ * @returns {Drawn}
  */
-export async function draw(stage, scene, { k, send = () => {}, script, plotly }) {
-  const Plotly = scene.charts.length ? await plotly() : null;
+export function draw(stage, scene, { k, send = () => {}, script, plotly }) {
   for (const plot of stage.querySelectorAll(".js-plotly-plot")) window.Plotly.purge(plot);
   stage.innerHTML = scene.html; // views/template.py has escaped users' text
   const ranked = [...stage.querySelectorAll("[data-rank]")];
@@ -41,8 +40,13 @@ export async function draw(stage, scene, { k, send = () => {}, script, plotly })
   }
 
   const charts = [...stage.querySelectorAll("[data-chart]")];
-  const drawCharts = () =>
-    Promise.all(charts.map((box) => plot(Plotly, box, scene.charts[+box.dataset.chart], send)));
+
+  // Only the charts wait for Plotly, which is most of a first visit's download.
+  async function drawCharts() {
+    if (!charts.length) return;
+    const Plotly = window.Plotly ?? (await plotly());
+    await Promise.all(charts.map((box) => plot(Plotly, box, scene.charts[+box.dataset.chart], send)));
+  }
 
   function press(target) {
     const { set, event } = target.closest("[data-set], [data-event]")?.dataset ?? {};

@@ -4,7 +4,7 @@ import io
 import math
 from collections.abc import Callable, Sequence
 from contextlib import suppress
-from typing import NamedTuple, TypeVar
+from typing import NamedTuple
 
 import numpy as np
 from PIL import Image
@@ -20,8 +20,6 @@ from knn_core.workers import in_tasks
 COMMON_SHAPE = (32, 32, 3)  # of the rows of large or mixed images: pixel search needs no more
 FULL_SCALE = 2**16 - 1
 FILES_PER_TASK = 8
-
-Result = TypeVar("Result")
 
 
 class Frame(NamedTuple):
