@@ -19,7 +19,7 @@ export function slider(parent, released) {
     "beforeend",
     '<div class="k-slider"><button aria-label="Sweep k" aria-pressed="false">' +
       `<svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button><b aria-hidden="true"></b>` +
-      '<div><input type="range" name="k" aria-label="k" min="1"><i></i></div></div>',
+      '<div><input type="range" name="k" aria-label="k" min="1"><span></span></div></div>',
   );
   const box = parent.querySelector(".k-slider");
   const [play, readout, input] = [box.querySelector("button"), box.querySelector("b"), box.querySelector("input")];
