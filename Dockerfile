@@ -2,7 +2,7 @@
 FROM python:3.14-slim
 
 # What `knn-dashboard fetch` gets. With --compute, also the model's features of the first rows.
-ARG FETCH="cifar10 mnist fashion-mnist dinov2"
+ARG FETCH="cifar10 mnist fashion-mnist clinc150 dinov2 minilm"
 ENV KNN_DATA_DIR=/opt/knn/data
 ENV NUMBA_CACHE_DIR=/opt/knn/compiled
 ENV PATH=/opt/knn/venv/bin:$PATH

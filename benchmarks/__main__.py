@@ -21,6 +21,7 @@ NAMES = [
     "digits",
     "features",
     "pretrained",
+    "text",
     "own_data",
     "checker",
 ]

@@ -21,6 +21,14 @@ def dense(X: Any) -> np.ndarray:
     return X.astype(np.float64).toarray() if is_sparse(X) else X.astype(np.float64)
 
 
+def written_out(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
+    """Two sets of rows as arrays, without the columns of sparse ones that hold only zeros."""
+    if not is_sparse(a):
+        return a, b
+    used = np.union1d(a.indices, b.indices)
+    return a[:, used].toarray(), b[:, used].toarray()
+
+
 def as_sparse(what: str, X: Any, width: int | None = None) -> csr_array:
     """`check_rows` for a sparse result, in which each row's columns are in order and distinct."""
     from scipy.sparse import csr_array

@@ -16,7 +16,9 @@ PUBLIC = [getattr(knn_core, name) for name in knn_core.__all__]
 PUBLIC += [KNeighborsClassifier, KNeighborsRegressor, Index]
 
 
-@pytest.mark.parametrize("page", ["docs/python.md", "docs/tables.md", "tests/examples_0.1.0.txt"])
+@pytest.mark.parametrize(
+    "page", ["docs/python.md", "docs/tables.md", "docs/text.md", "tests/examples_0.1.0.txt"]
+)
 def test_the_python_examples(page):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
     assert result.attempted and not result.failed

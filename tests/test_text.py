@@ -11,15 +11,19 @@ from http.server import SimpleHTTPRequestHandler, ThreadingHTTPServer
 import numpy as np
 import pandas as pd
 import pytest
+from scipy.spatial.distance import cdist
 from sklearn.feature_extraction.text import CountVectorizer, TfidfVectorizer
 from sklearn.neighbors import NearestNeighbors
 
 from knn_core import Dataset, Experiment, InputError, load_dataset
 from knn_core.data import catalog
-from knn_core.data.words import places_of_words, words_in
+from knn_core.data.words import marked, words_in
 from knn_core.features import minilm
 from knn_core.knn import evaluation
 from knn_core.pretrained import feature_store
+from knn_core.sparse_rows import dense
+from knn_core.teaching import matrix
+from knn_core.teaching.flat_map import flat_map
 from knn_ui import launcher
 from tests.texts import SAYINGS, packed, sayings
 
@@ -51,8 +55,8 @@ def with_model(minilm_folder, monkeypatch, tmp_path):
 )
 def test_words_and_their_places(text, words):
     assert words_in(text) == words
-    found = places_of_words(unicodedata.normalize("NFC", text))
-    assert [place[0].lower() for place in found] == words
+    for word in words:
+        assert word in [piece.lower() for piece, is_marked in marked(text, [word]) if is_marked]
 
 
 @pytest.mark.parametrize("name, theirs", [("counts", CountVectorizer), ("tfidf", TfidfVectorizer)])
@@ -72,6 +76,16 @@ def test_a_text_without_words_is_not_everybodys_neighbour():
     data = Dataset("chat", X, np.arange(3), X, np.arange(3), ["smile", "weather", "sport"])
     answers = Experiment(data).predict(["rain", ":)"], k=1)
     assert answers.prediction.tolist() == ["weather", "smile"]
+
+
+@pytest.mark.parametrize("texts", [SAYINGS["sport"], ["aa", "bb", "aa"], ["aa bb cc"] * 4])
+def test_the_map_and_the_matrix_of_sparse_rows_are_those_of_dense_ones(texts):
+    X, y = np.array(texts, object), np.arange(len(texts)) % 2
+    run = Experiment(Dataset("few", X, y, X[:2], y[:2], ["a", "b"]), "counts")
+    train, test = run.fitted().X_train, run.test_features()
+    right = flat_map(dense(train), dense(test))
+    np.testing.assert_allclose(abs(flat_map(train, test)), abs(right), atol=1e-6)
+    np.testing.assert_allclose(matrix.corner(run, False).dists, cdist(dense(test), dense(train)))
 
 
 def test_the_published_scores_of_words(clinc):
@@ -121,17 +135,26 @@ def test_minilm_gives_the_similarities_that_its_makers_publish(with_model):
     texts = ["The weather is lovely today.", "It's so sunny outside!", "He drove to the stadium."]
     rows = minilm.fit(sayings())(texts)
     similarities = (rows @ rows.T)[np.triu_indices(3, 1)]
-    np.testing.assert_allclose(similarities, [0.6660, 0.1046, 0.1411], atol=0.03)  # it has 8 bits
+    np.testing.assert_allclose(similarities, [0.6660, 0.1046, 0.1411], atol=0.02)  # it has 8 bits
 
 
 def test_minilm_ignores_the_batch_cuts_long_texts_and_saves_nothing_private(with_model, tmp_path):
     model, long = minilm.fit(sayings()), "rain " * 254
-    together = model([*SAYINGS["sport"], "", "half an emoji \ud83d", long, long + "goal"])
+    together = model(
+        [
+            *SAYINGS["sport"],
+            SAYINGS["sport"][0].replace("home", "away"),
+            "",
+            "half an emoji \ud83d",
+            long,
+            long + "goal",
+        ]
+    )
     feature_store._memory.clear()
     np.testing.assert_array_equal(model(SAYINGS["sport"][:1]), together[:1])
     np.testing.assert_array_equal(together[-1], together[-2])
     assert np.isfinite(together).all() and not list(tmp_path.iterdir())
-    assert not model.cuts(long) and model.cuts(long + "goal")
+    assert not model.remark(long) and "cut" in model.remark(long + "goal")
 
 
 def test_the_published_score_of_minilm_and_its_stored_features(clinc, with_model, monkeypatch):

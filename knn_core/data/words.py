@@ -1,7 +1,9 @@
 """What a word is, in any script."""
 
 import unicodedata
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
+from itertools import groupby
+from operator import itemgetter
 
 import regex
 
@@ -31,12 +33,27 @@ def words_in(text: str) -> list[str]:
     return words or text.split()
 
 
-def places_of_words(text: str) -> Iterator[regex.Match[str]]:
+def _places_of_words(text: str) -> Iterator[regex.Match[str]]:
     """Where those words stand in a text whose accents are composed."""
     found = [*WORD.finditer(text)]
     for pattern in SIGNS:
         found += pattern.finditer(text, overlapped=True)
     return iter(found) if found else PIECE.finditer(text)
+
+
+def marked(text: str, words: Collection[str]) -> list[tuple[str, bool]]:
+    """The text in pieces, each with whether it is among these words.
+
+    >>> marked("Rain, rain go", ["rain"])
+    [('Rain', True), (', ', False), ('rain', True), (' go', False)]
+    """
+    text = unicodedata.normalize("NFC", text)
+    is_marked = [False] * len(text)
+    for place in _places_of_words(text):
+        if place[0].lower() in words:
+            is_marked[place.start() : place.end()] = [True] * len(place[0])
+    pieces = groupby(zip(text, is_marked, strict=True), key=itemgetter(1))
+    return [("".join(letter for letter, _ in piece), mark) for mark, piece in pieces]
 
 
 def length_in_words(text: str) -> float:

@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 TEXTS_PER_REPORT = 200
+SHOWN_LETTERS = 20  # of a word that a remark names
 BYTES_PER_WORD = 40  # while scikit-learn counts
 BYTES_PER_ENTRY = 200  # of its vocabulary
 
@@ -50,6 +51,21 @@ class BagOfWords:
     def vocabulary(self) -> dict[str, int]:
         """Each word's column."""
         return self._counter.vocabulary_
+
+    @property
+    def nbytes(self) -> int:
+        return BYTES_PER_ENTRY * len(self.vocabulary)
+
+    def remark(self, text: str) -> str:
+        """What these features miss of a text, if anything."""
+        from knn_core.data.own.spelling import quoted
+        from knn_core.data.words import words_in
+
+        words = dict.fromkeys(words_in(text))
+        unknown = [word[:SHOWN_LETTERS] for word in words if word not in self.vocabulary]
+        if len(unknown) == len(words):
+            return "It has no word that a training text has, so these neighbours mean nothing."
+        return f"In no training text, so ignored: {quoted(unknown, 3)}." if unknown else ""
 
     def __call__(self, texts: np.ndarray) -> csr_array:
         from knn_core.data.words import estimated_words

@@ -27,7 +27,8 @@ class Embedding(ABC):
     model: ClassVar[ModelFiles]
     width: ClassVar[int]
     noun: ClassVar[str]  # for its inputs, such as "images"
-    per_task: ClassVar[int]  # few, so that a stop or another visitor's query never waits long
+    per_task: int  # few, so that a stop or another visitor's query never waits long
+    limits: ClassVar[str] = ""  # what whoever chooses it should know
 
     def __init__(self, data: Dataset) -> None:
         self.data = data

@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn.distances import METRICS
+from knn_core.sparse_rows import written_out
 
 MOST_TEST, MOST_TRAIN = 60, 120
 
@@ -24,5 +25,5 @@ def corner(run: Experiment, by_label: bool) -> Matrix:
         np.argsort(y, kind="stable") if by_label else np.arange(len(y))
         for y in (run.data.y_test[:MOST_TEST], run.data.y_train[:MOST_TRAIN])
     )
-    rows = X_test[test].astype(np.float64), X_train[train].astype(np.float64)
+    rows = (part.astype(np.float64) for part in written_out(X_test[test], X_train[train]))
     return Matrix(METRICS[run.metric].all_pairs(*rows), test, train)

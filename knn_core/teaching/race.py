@@ -6,12 +6,14 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core import budget
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
 from knn_core.knn.algorithm import Neighbours, nearest_in
 from knn_core.knn.distances import BY_LOOPS, METRICS
 from knn_core.knn.evaluation import scores
 from knn_core.search.index import Index
+from knn_core.sparse_rows import dense, is_sparse
 
 LOOPS = {"Two loops": 2, "One loop": 1, "No loops": 0}
 TUNED = "Tuned search"
@@ -69,8 +71,10 @@ def peak_bytes(n_train: int, n_test: int, width: int, largest_k: int) -> float:
 
 def enter(run: Experiment, n_train: int, n_test: int, largest_k: int) -> Contest:
     """The first rows' features and labels, without the records that the race does not need."""
-    X_train = run.fitted().X_train[:n_train]
-    X_test = run.test_features()[:n_test]
+    X_train, X_test = run.fitted().X_train[:n_train], run.test_features()[:n_test]
+    if is_sparse(X_train):  # the loops know only arrays, and all lanes get the same rows
+        with budget.reserve(8 * (n_train + n_test) * X_train.shape[1]):
+            X_train, X_test = dense(X_train), dense(X_test)
     y_train, y_test = run.data.y_train[:n_train], run.data.y_test[:n_test]
     data = Dataset(run.data.name, X_train, y_train, X_test, y_test, run.data.class_names)
     return Contest(data, run.metric, run.weights, min(largest_k, n_train))
