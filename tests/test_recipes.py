@@ -7,7 +7,7 @@ import numpy as np
 import pandas as pd
 import pytest
 
-from knn_core import Experiment, Features, load_dataset, read_images, read_table
+from knn_core import Experiment, Features, load_dataset, read_images, read_table, read_texts
 from knn_core.classify import Added, classify_picture
 from knn_core.data.dataset import Rows
 from knn_core.data.own.assembly import as_dataset
@@ -20,6 +20,7 @@ from knn_core.teaching.recipes.writing import CodeSettings
 from knn_ui.views import choose_k, results
 from knn_ui.views.results import Scoring
 from tests.test_images import swatches, zipped
+from tests.texts import SAYINGS, packed
 
 AWKWARD = 'it\'s "{x}" \\ 🐧'  # as a column's name
 K = 4
@@ -105,6 +106,22 @@ def test_both_recipes_give_the_numbers_of_the_pages(case, tmp_path):
         if not data.is_regression:
             assert judged["matrix"].trace() == np.sum(answers == data.y_test)
             assert list(counted["counts"]) == list(np.bincount(data.y_train))
+
+
+@pytest.mark.parametrize("features", ["counts", "tfidf"])
+@pytest.mark.parametrize("more", ["the last match", ":) 下雨了"])
+def test_both_recipes_on_texts(features, more, tmp_path):
+    files = {f"{topic}.txt": "\n".join([*texts, more]) for topic, texts in SAYINGS.items()}
+    (tmp_path / "sayings.zip").write_bytes(packed(files))
+    run = Experiment(read_texts("sayings.zip"), features)
+    view = CodeSettings(run, K, row=1)
+    (tmp_path / scikit.file_name(run)).write_bytes(scikit.rows_file(run))
+    for recipes in (ours, scikit):
+        for row in range(len(run.data.X_test)):
+            asked = execute(recipes.one_row(replace(view, row=row)))
+            assert asked["distances"] == pytest.approx(run.neighbours(K).distances[row], abs=1e-6)
+        assert execute(recipes.counts(view))["counts"].sum() == len(run.data.X_train)
+    assert ("regex" in str(scikit.scores(view))) == (not more.isascii())
 
 
 def test_rows_too_many_to_download_are_loaded(monkeypatch):

@@ -10,7 +10,7 @@ import pytest
 from sklearn import metrics
 from sklearn.neighbors import KNeighborsClassifier
 
-from knn_core import Dataset, Experiment, kinds, load_dataset
+from knn_core import Dataset, Experiment, kinds, load_dataset, read_table
 from knn_core.data.dataset import Rows
 from knn_core.features.extractors import EXTRACTORS
 from knn_core.knn import evaluation, votes
@@ -21,8 +21,11 @@ from knn_ui.views import explore, home, mistakes, wording
 from knn_ui.views.choose_k import ScoreCurves
 from knn_ui.views.distance_matrix import DistanceMatrix
 from knn_ui.views.results import Scoring
+from knn_ui.views.sentence import Sentence
 from knn_ui.views.template import render
+from knn_ui.views.text_examples import TextExamples
 from tests.driver import ROOT
+from tests.texts import FRAME, sayings
 
 
 def at(scene, k):
@@ -57,7 +60,11 @@ def every_view(run):
         yield from (mistakes.ConfusionMatrix(run, Scoring(), 2, shares) for shares in (False, True))
         yield mistakes.PerClass(run, Scoring())
     yield mistakes.Map(run, Scoring(), training_row=0)
-    yield explore.Gallery(run, 20, 0) if run.source.image_shape else explore.Scatter(run, 0, 1)
+    if run.source.kind == "text":
+        yield TextExamples(run, 20, 0)
+        yield Sentence(run, False, 0.5, "<img src=x> rain", (run,))
+    else:
+        yield explore.Gallery(run, 20, 0) if run.source.image_shape else explore.Scatter(run, 0, 1)
     yield DistanceMatrix(run)
 
 
@@ -65,7 +72,9 @@ def every_scene(run):
     return (view.scene() for view in every_view(run))
 
 
-@pytest.mark.parametrize("name", ["optdigits", "handwriting", "wine", "penguins", "cifar10"])
+@pytest.mark.parametrize(
+    "name", ["optdigits", "handwriting", "wine", "penguins", "cifar10", "clinc150"]
+)
 def test_whatever_the_sidebar_offers_works_at_the_smallest_sizes(dataset, name):
     data, choices = dataset(name).subsample(5, 1), zip(cycle(METRICS), cycle(votes.WEIGHTS))
     for features in kinds.of(data).features:
@@ -90,6 +99,22 @@ def test_users_text_stays_text_and_long_names_stay_apart():
             "'legendgroup': '<", ""
         )
     assert len(set(wording.all_short(names))) == 3
+
+
+@pytest.mark.parametrize("target", ["topic", "stars"])
+def test_texts_stay_text(target):
+    table = FRAME.assign(saying='"><img src=x> \x0c' + FRAME.saying, stars=np.linspace(0.1, 5, 12))
+    for scene in every_scene(Experiment(read_table(table, target, features=["saying"]))):
+        assert "<img" not in at(scene, 3) and "\x0c" not in at(scene, 3)
+
+
+def test_a_sentence_has_its_shared_words_marked_and_its_unknown_ones_named():
+    runs = tuple(Experiment(sayings(), features) for features in ("counts", "tfidf"))
+    known, unknown = (
+        Sentence(runs[0], True, 0.5, text, runs).scene().html for text in ("Heavy zorp", "zorp")
+    )
+    assert re.findall("<mark>(.*?)</mark>", known) == ["heavy"] * 2
+    assert "ignored: “zorp”" in known and "mean nothing" in unknown and "Add MiniLM" in known
 
 
 def test_a_matrix_of_151_classes_shows_the_most_confused_and_the_chosen():

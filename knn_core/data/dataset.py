@@ -13,6 +13,8 @@ from knn_core.data.records import Observation, Queries, Records
 from knn_core.data.spelling import listed
 from knn_core.errors import InputError, check_count
 
+SAMPLE_TEXTS = 200  # enough to tell their usual length
+
 
 class Rows(NamedTuple):
     """Which rows of a dataset to use: the first ones or, with a seed, a stratified random draw."""
@@ -100,6 +102,13 @@ class Dataset:
         return "pictures" if self.image_shape else "table"
 
     @property
+    def width(self) -> int:
+        """How many values a row has or, of texts, about how many letters."""
+        if self.kind == "text":
+            return round(np.mean([len(text) for text in self.X_train[:SAMPLE_TEXTS]]))
+        return self.X_train.shape[1]
+
+    @property
     def shown_name(self) -> str:
         return self.title or self.name
 
@@ -121,7 +130,7 @@ class Dataset:
 
     def with_columns(self, names: Sequence[str]) -> Dataset:
         """The same rows of a table, with distances measured on these columns only."""
-        choices = [] if self.image_shape else self.choosable_columns
+        choices = self.choosable_columns if self.kind == "table" else []
         if isinstance(names, str) or not names or not set(names) <= set(choices):
             raise InputError(
                 f"The columns must be a list of some of these: {listed(choices, 12) or 'none'}. "

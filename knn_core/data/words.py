@@ -1,5 +1,6 @@
 """What a word is, in any script."""
 
+import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from itertools import groupby
@@ -31,6 +32,13 @@ def words_in(text: str) -> list[str]:
         for pattern in SIGNS:
             words += pattern.findall(text, overlapped=True)
     return words or text.split()
+
+
+def are_as_in_scikit_learn(text: str) -> bool:
+    """Whether its vectorizers find the same words by themselves."""
+    if text.isascii():
+        return bool(WORD.search(text))
+    return words_in(text) == re.findall(r"\w\w+", text.lower())
 
 
 def _places_of_words(text: str) -> Iterator[regex.Match[str]]:

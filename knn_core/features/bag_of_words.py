@@ -15,6 +15,7 @@ if TYPE_CHECKING:
     from scipy.sparse import csr_array
 
 TEXTS_PER_REPORT = 200
+TYPICAL_TEXTS = 5000  # are enough to find a class's typical words
 SHOWN_LETTERS = 20  # of a word that a remark names
 BYTES_PER_WORD = 40  # while scikit-learn counts
 BYTES_PER_ENTRY = 200  # of its vocabulary
@@ -28,6 +29,19 @@ def counts(data: Dataset) -> BagOfWords:
 def tfidf(data: Dataset) -> BagOfWords:
     """Those counts, with more weight for words that few texts have, and each row at length 1."""
     return BagOfWords(data.X_train, weighted=True)
+
+
+def typical_words(data: Dataset, count: int) -> list[list[str]]:
+    """For each class, the words whose mean TF-IDF most exceeds that in the other classes."""
+    some, y = data.X_train[:TYPICAL_TEXTS], data.y_train[:TYPICAL_TEXTS]
+    bag = BagOfWords(some, weighted=True)
+    rows, words = bag(some), sorted(bag.vocabulary, key=bag.vocabulary.__getitem__)
+    total, found = rows.sum(axis=0), []
+    for label in range(len(data.class_names)):
+        size, own = np.count_nonzero(y == label), rows[y == label].sum(axis=0)
+        lead = own / max(1, size) - (total - own) / max(1, len(y) - size)
+        found.append([words[column] for column in np.argsort(-lead)[:count] if lead[column] > 0])
+    return found
 
 
 class BagOfWords:
@@ -58,7 +72,7 @@ class BagOfWords:
 
     def remark(self, text: str) -> str:
         """What these features miss of a text, if anything."""
-        from knn_core.data.own.spelling import quoted
+        from knn_core.data.spelling import quoted
         from knn_core.data.words import words_in
 
         words = dict.fromkeys(words_in(text))

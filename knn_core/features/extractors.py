@@ -33,7 +33,9 @@ EXTRACTORS = {
     "dinov2": Extractor("DINOv2", dinov2.fit, alike="the same things", pretrained=dinov2.Dinov2),
     "counts": Extractor("Word counts", bag_of_words.counts, learns=True, alike="the same words"),
     "tfidf": Extractor("TF-IDF", bag_of_words.tfidf, learns=True, alike="the same rare words"),
-    "minilm": Extractor("MiniLM", minilm.fit, alike="the same meaning", pretrained=minilm.MiniLM),
+    "minilm": Extractor(
+        "MiniLM", minilm.fit, alike="the same meaning, in English", pretrained=minilm.MiniLM
+    ),
 }
 MODELS = {name: one.pretrained for name, one in EXTRACTORS.items() if one.pretrained}
 

@@ -35,7 +35,6 @@ MODEL = ModelFiles(
 MOST_TOKENS = 256  # where its makers cut a text: about 200 words
 LETTERS_PER_TOKEN = 4
 TOKENS_PER_TASK = 2500  # about a quarter of a second
-SAMPLE_TEXTS = 200  # enough to tell their usual length
 
 _lock = threading.Lock()
 
@@ -52,8 +51,7 @@ class MiniLM(Embedding):
     limits = "MiniLM is for English, and reads about the first 200 words of a text."
 
     def __init__(self, data: Dataset) -> None:
-        lengths = [2 + len(text) / LETTERS_PER_TOKEN for text in data.X_train[:SAMPLE_TEXTS]]
-        self.per_task = int(TOKENS_PER_TASK / np.minimum(lengths, MOST_TOKENS).mean())
+        self.per_task = TOKENS_PER_TASK // min(2 + data.width // LETTERS_PER_TOKEN, MOST_TOKENS)
         super().__init__(data)
 
     @staticmethod

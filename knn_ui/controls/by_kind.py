@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Any, NamedTuple
+from typing import NamedTuple
 
 import streamlit as st
 
@@ -13,6 +13,7 @@ from knn_core.experiment import Experiment
 from knn_ui.controls import typed_row, widgets
 from knn_ui.runtime import link
 from knn_ui.views import explore
+from knn_ui.views.text_examples import TextExamples
 from knn_ui.views.view import View
 
 
@@ -23,16 +24,16 @@ class KindControls(NamedTuple):
     takes_many_files: bool
     searches_all_rows: bool  # at first; for images that would be slow
     can_be_typed: Callable[[Dataset], bool] = lambda data: False
-    typed: Callable[[Dataset], dict[str, Any]] = typed_row.boxes
+    types_sentences: bool = False  # in place of a box for each column
     has_columns: bool = False  # of which some can be chosen
 
 
-def _gallery(run: Experiment) -> View:
-    count = widgets.slider("Images per class", "images", 1, 20, 4)
+def _gallery(view: type[explore.Gallery], label: str, usual: int, run: Experiment) -> View:
+    count = widgets.slider(label, "images", 1, 20, usual)
     shuffle = link.number("shuffle", 0, 999_999, 0)
     again = partial(link.change, shuffle=shuffle + 1)
     st.button("Reshuffle", icon=":material/shuffle:", on_click=again)
-    return explore.Gallery(run, count, shuffle)
+    return view(run, count, shuffle)
 
 
 def _scatter(run: Experiment) -> View:
@@ -51,13 +52,22 @@ TABLE = KindControls(
     has_columns=True,
 )
 PICTURES = KindControls(
-    _gallery,
+    partial(_gallery, explore.Gallery, "Images per class", 4),
     "Pictures, or a ZIP of them",
     [*TABLE_ENDINGS, *pictures.ENDINGS, "zip"],
     takes_many_files=True,
     searches_all_rows=False,
 )
-CONTROLS = {"table": TABLE, "pictures": PICTURES, "digits": PICTURES}
+TEXT = KindControls(
+    partial(_gallery, TextExamples, "Texts per class", 2),
+    "A table with the text’s column, a file with a text per line, or a ZIP of text files",
+    [*TABLE_ENDINGS, "zip"],
+    takes_many_files=False,
+    searches_all_rows=False,
+    can_be_typed=lambda data: True,
+    types_sentences=True,
+)
+CONTROLS = {"table": TABLE, "pictures": PICTURES, "digits": PICTURES, "text": TEXT}
 
 
 def of(data: Dataset) -> KindControls:

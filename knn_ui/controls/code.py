@@ -30,7 +30,7 @@ def dialog(code: Code) -> None:
         with tabs[1]:
             cells = jobs.run(object(), partial(theirs, settings))
             rows = partial(jobs.run, object(), partial(scikit.rows_file, run))
-            files = {scikit.FILE: rows} if scikit.needs_file(run) else {}
+            files = {scikit.file_name(run): rows} if scikit.needs_file(run) else {}
             _recipe("scikit-learn", str(run), cells, CLOSE + BESIDE if files else CLOSE, files)
 
 

@@ -25,7 +25,7 @@ PCA_EFFORT = 50  # fitting PCA is about this much more work than fitting a scale
 
 def folds(run: Experiment) -> int:
     n_train = run.sizes.n_train
-    products = n_train**2 * run.source.X_train.shape[1]
+    products = n_train**2 * run.source.width
     is_prompt = products <= PROMPT_PRODUCTS and n_train >= 5 and run.features.name != "pca"
     usual = 5 if is_prompt else 0
     wanted = link.choice("cv", FOLDS, usual)
@@ -52,7 +52,7 @@ def other_curves(run: Experiment) -> tuple[Experiment, ...]:
     elif compare == "weights":
         runs = [replace(run, weights=name) for name in WEIGHTS]
     elif compare == "features":
-        runs = _by_features(run, kinds.of(run.source).compared_features)
+        runs = by_features(run, kinds.of(run.source).compared_features)
     return tuple(other for other in runs if other != run)
 
 
@@ -61,11 +61,11 @@ def row_above_row(run: Experiment) -> tuple[Experiment, ...]:
     names = kinds.of(run.source).contrasted_features
     if not (names and widgets.toggle("Compare features", "by_features")):
         return ()
-    runs = dict.fromkeys([*_by_features(run, names), run])
+    runs = dict.fromkeys([*by_features(run, names), run])
     return tuple(sorted(runs, key=lambda one: one.features.name in MODELS))
 
 
-def _by_features(run: Experiment, names: list[str]) -> list[Experiment]:
+def by_features(run: Experiment, names: list[str]) -> list[Experiment]:
     runs = [
         run if name == run.features.name else replace(run, features=Features(name))
         for name in names

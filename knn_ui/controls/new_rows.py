@@ -42,7 +42,7 @@ def way(source: Dataset, has_rows: bool) -> str:
     """How the visitor gives the rows, of the ways that suit the dataset."""
     kind, ways = by_kind.of(source), {}
     if kind.can_be_typed(source):
-        ways["type"] = "Type a row"
+        ways["type"] = "Type a sentence" if kind.types_sentences else "Type a row"
     if kind.has_columns and source.records:
         ways["find"] = "Find a row"
     if not ways:

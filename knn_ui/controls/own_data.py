@@ -20,7 +20,7 @@ FILES = "own files"
 LABELS = {"train": "Data", "test": "Test set (optional)"}
 ENDINGS = [*TABLE_ENDINGS, "zip", "npz"]
 INVITATION = (
-    "A table (CSV, text, Excel, ARFF or Orange), a ZIP with a folder of images per class, or an "
+    "A table (CSV, text, Excel, ARFF or Orange), a ZIP with images or texts by class, or an "
     ".npz with X and y. It stays in the server’s memory, for you alone, until you leave."
 )
 

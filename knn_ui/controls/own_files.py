@@ -37,7 +37,7 @@ class File:
             return zstd.decompress(self.packed)
 
     def kind(self) -> str:
-        """Whether it holds a "table", "arrays" or "images"."""
+        """Whether it holds a "table", "arrays", "images" or "texts"."""
         return kind_of(self.packed) if self.packed.startswith(ZIP) else "table"
 
 

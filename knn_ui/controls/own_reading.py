@@ -86,7 +86,7 @@ def build(files: Mapping[str, File], choices: Choices, memo: Memo) -> Dataset:
         if test:
             content = read_upload(test.content(), content)
         assert isinstance(content, Examples)
-        regression = False if train.kind() == "images" else choices.regression
+        regression = choices.regression if train.kind() == "arrays" else False
         data = as_dataset(content, train.name, regression, seed=0)
     if test:
         data.reading["test"] = test.name

@@ -42,7 +42,7 @@ def experiment(
             chosen = _features(source, rows.n_train, features, pin)
             run = Experiment(source, chosen, widgets.metric(), widgets.weights(), rows, memo)
         else:
-            run = Experiment(source, "raw", rows=rows, memo=memo)
+            run = Experiment(source, rows=rows, memo=memo)
         if named:
             st.caption(f"Data: {named.credit}")
     if name == OWN or (source.notes and not named):
@@ -86,6 +86,8 @@ def _features(source: Dataset, n_train: int, wanted: str | None, pin: dict[str, 
     titles = {name: EXTRACTORS[name].title for name in kinds.of(source).features}
     default = wanted if wanted in titles else kinds.of(source).usual_features
     name = widgets.menu("Features", "features", titles, default, also=pin)
+    if (model := EXTRACTORS[name].pretrained) and model.limits:
+        st.caption(model.limits)
     if name != "pca":
         return Features(name)
     most = min(MOST_COMPONENTS, source.X_train.shape[1], max(1, n_train // 2))  # for any fold

@@ -2,6 +2,7 @@
 
 import ctypes
 import gc
+import inspect
 import os
 import sys
 from typing import Any
@@ -61,7 +62,7 @@ def buffers(value: Any) -> dict[int, int]:
         part = waiting.pop()
         while isinstance(part, np.ndarray) and isinstance(part.base, np.ndarray | bytes):
             part = part.base
-        if id(part) in found or callable(part):
+        if id(part) in found or inspect.isroutine(part) or inspect.isclass(part):
             continue
         found[id(part)] = max(sys.getsizeof(part), _stated_size(part))
         if isinstance(part, dict):
@@ -70,7 +71,7 @@ def buffers(value: Any) -> dict[int, int]:
             waiting += part
         elif isinstance(part, np.ndarray):
             waiting += part.ravel().tolist() if part.dtype == object else []
-        elif type(part).__module__.startswith("knn_"):
+        elif type(part).__module__.startswith(("knn_", "scipy.sparse")):
             waiting += getattr(part, "__dict__", {}).values()
     return found
 

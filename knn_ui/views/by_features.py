@@ -1,20 +1,22 @@
 """One query's neighbours by several features, row above row."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass
 
 from knn_core import kinds
+from knn_core.data.records import Observation
 from knn_core.experiment import Experiment
 from knn_core.features.extractors import MODELS
+from knn_core.knn.algorithm import Neighbours
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.writing import CodeSettings
-from knn_ui.views import ballot, displays, markup, ranked, results
+from knn_ui.views import ballot, displays, markup, results
 from knn_ui.views.home import OneQuery
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
 from knn_ui.views.view import Code, Settings
 
 LARGEST_K = 20  # more would not fit in a row
-ROW_SHAPE = 3.2  # about a row's width over its height
 TITLES = {"raw": "Pixels"}
 
 
@@ -29,7 +31,7 @@ class RowAboveRow(OneQuery):
 
     @property
     def settings(self) -> Settings:
-        return super().settings | {"by_features": True, "model": not self._missing_models}
+        return super().settings | {"by_features": True, "model": not _missing_models(self.runs)}
 
     def code(self, k: int) -> Code:
         others = tuple(other for other in self.runs if other != self.run)
@@ -37,46 +39,60 @@ class RowAboveRow(OneQuery):
         return Code(settings, ours.one_row, scikit.one_row)
 
     def draw(self, scene: Scene) -> Html:
-        data, lines = self.run.data, [self._line(scene, run) for run in self.runs]
-        for name in self._missing_models:
-            model = MODELS[name].model
-            offer = t"{markup.button(f'Add {model.title}', 'model=true')}, {model.about}."
-            lines.append(markup.paragraph("remark", markup.served(offer)))
-        query = displays.of(data).query(self.run, data.observation(self.row, test=True), False)
-        return markup.row(
-            markup.column(markup.heading("The query"), query, grow=1, kind="query narrow"),
-            markup.column(*lines, grow=6.5, kind="by-features"),
-        )
-
-    @property
-    def _missing_models(self) -> list[str]:
-        shown = {run.features.name for run in self.runs}
-        wanted = kinds.of(self.run.source).contrasted_features
-        return [name for name in wanted if name in MODELS and name not in shown]
-
-    def _line(self, scene: Scene, run: Experiment) -> Html:
-        data, largest = run.data, min(LARGEST_K, run.sizes.n_train)
-        table, display = run.neighbours(largest).of(self.row), displays.of(data)
-        threshold = self.scoring.threshold
-        ending = "error" if data.is_regression else "right"
-        overall = (
-            t"<b>{results.shown(data, score)}</b> {ending} on all test rows"
-            for score in run.scores(range(1, largest + 1), threshold=threshold)
-        )
-        title = TITLES.get(run.features.name, run.features.title)
-        about = markup.column(
-            markup.heading(t"{title} <small>{run.features.extractor.alike}</small>"),
-            ballot.VERDICT,
-            t'<p class="remark" {scene.live(overall)}></p>',
-            kind="about",
-            more=ballot.mark(scene, data, table, run.weights, data.y_test[self.row], threshold),
-        )
-        cards = [
-            markup.card(
-                display.card(data.observation(row), f"Neighbour {rank}", among=3 * rank),
-                markup.label(data, data.y_train[row]),
-                ranked.mark(rank),
-            )
-            for rank, _, row in ranked.each(table)
+        query = self.run.data.observation(self.row, test=True)
+        lines = [
+            line(scene, run, query, run.neighbours(depth(run)).of(self.row), self.scoring.threshold)
+            for run in self.runs
         ]
-        return markup.row(about, markup.column(ranked.fitted(scene, cards, ROW_SHAPE), grow=3))
+        return beside_query(self.runs, query, lines)
+
+
+def depth(run: Experiment) -> int:
+    return min(LARGEST_K, run.sizes.n_train)
+
+
+def beside_query(runs: Sequence[Experiment], query: Observation, lines: Sequence[Html]) -> Html:
+    offers = []
+    for name in _missing_models(runs):
+        model = MODELS[name].model
+        offer = t"{markup.button(f'Add {model.title}', 'model=true')}, {model.about}."
+        offers.append(markup.paragraph("remark", markup.served(offer)))
+    asked = displays.of(runs[0].data).query(runs[0], query, False)
+    return markup.row(
+        markup.column(markup.heading("The query"), asked, grow=1, kind="query narrow"),
+        markup.column(*lines, *offers, grow=6.5, kind="by-features"),
+    )
+
+
+def line(
+    scene: Scene,
+    run: Experiment,
+    query: Observation,
+    table: Neighbours,
+    threshold: float,
+    searched: Experiment | None = None,
+) -> Html:
+    """One experiment's row. `searched` gave the table, if that was not `run` itself."""
+    searched = searched or run
+    data = searched.data
+    ending = "error" if data.is_regression else "right"
+    overall = (
+        t"<b>{results.shown(data, score)}</b> {ending} on all test rows"
+        for score in run.scores(range(1, depth(run) + 1), threshold=threshold)
+    )
+    title = TITLES.get(run.features.name, run.features.title)
+    about = markup.column(
+        markup.heading(t"{title} <small>{run.features.extractor.alike}</small>"),
+        ballot.VERDICT,
+        t'<p class="remark" {scene.live(overall)}></p>',
+        kind="about",
+        more=ballot.mark(scene, data, table, run.weights, query.label, threshold),
+    )
+    found = displays.of(data).neighbours_in_a_row(scene, searched, query, table)
+    return markup.row(about, markup.column(found, grow=3))
+
+
+def _missing_models(runs: Sequence[Experiment]) -> list[str]:
+    shown = {run.features.name for run in runs}
+    wanted = kinds.of(runs[0].source).contrasted_features
+    return [name for name in wanted if name in MODELS and name not in shown]

@@ -54,7 +54,7 @@ class Gallery(ExploreView):
             images = [display.card(data.observation(row), "An image", len(rows)) for row in rows]
             labels = [markup.label(data, y) for y in data.y_train[rows]]
             return markup.gallery(list(map(markup.card, images, labels, strict=True)), 6)
-        (train, test), means, columns = _counts(data), class_means(data), []
+        (train, test), means, columns = class_sizes(data), class_means(data), []
         count = min(self.count, MOST_IMAGES // len(train))
         for y, name in enumerate(data.class_names):
             share = markup.bar(train[y] / train.max(), colours.of_class(y))
@@ -125,7 +125,7 @@ def _typical_rows(data: Dataset) -> Html:
     names = data.column_names
     shown = range(min(len(names), table_cells.MOST_COLUMNS))
     lines = []
-    for label, (train, test) in enumerate(zip(*_counts(data), strict=True)):
+    for label, (train, test) in enumerate(zip(*class_sizes(data), strict=True)):
         columns = table_cells.columns_of(data, np.flatnonzero(data.y_train == label), shown)
         cells = [markup.label(data, label), f"{train:,}", f"{test:,}", *map(_typical, columns)]
         lines.append(markup.table_row(cells))
@@ -145,7 +145,7 @@ def _typical(column: Column) -> Html:
     return t"{name} {wording.share(counts.max() / len(known))}"
 
 
-def _counts(data: Dataset) -> list[np.ndarray]:
+def class_sizes(data: Dataset) -> list[np.ndarray]:
     return [np.bincount(y, minlength=len(data.class_names)) for y in (data.y_train, data.y_test)]
 
 

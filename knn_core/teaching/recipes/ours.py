@@ -9,7 +9,7 @@ import numpy as np
 from knn_core.data import catalog
 from knn_core.data.dataset import Dataset, Rows
 from knn_core.experiment import Experiment
-from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, literal
+from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, class_rows, literal
 
 if TYPE_CHECKING:
     from knn_core.classify import Added
@@ -29,7 +29,7 @@ def counts(asked: CodeSettings) -> Cells:
             "counts = np.bincount(data.y_train, minlength=len(data.class_names))",
             "for name, count in zip(data.class_names, counts):",
             '    print(name, count, "training rows")',
-            "means = [data.X_train[data.y_train == y].mean(0) for y in np.flatnonzero(counts)]",
+            class_rows(asked, "data.X_train[data.y_train == y]"),
         ),
     ]
 
@@ -90,7 +90,9 @@ def new_rows(asked: CodeSettings, source: object, all_rows: bool) -> Cells:
     predicting = call(
         "answers = run.predict", "new", "k", all_rows=all_rows, threshold=asked.given_threshold
     )
-    return [_start(asked), cell(f"new = {literal(source)}", predicting, "print(answers)")]
+    cells = [_start(asked), cell(f"new = {literal(source)}", predicting, "print(answers)")]
+    answer = call("other.predict", "new", "k", all_rows=all_rows, threshold=asked.given_threshold)
+    return [*cells, *_compared(asked, f"    print({answer})")]
 
 
 def picture(asked: CodeSettings, prepare: bool, has_added: bool = False) -> Cells:
@@ -162,7 +164,8 @@ def _reading(source: Dataset) -> tuple[list[str], list[str]]:
     if source.name in catalog.DATASETS and not source.is_private:
         return ["load_dataset"], [call("data = load_dataset", literal(source.name))]
     if source.records:
-        reader = "read_images" if source.records.cells is None else "read_table"
+        of_files = "read_texts" if source.kind == "text" else "read_images"
+        reader = of_files if source.records.cells is None else "read_table"
         return [reader], [call(f"data = {reader}", literal(source.name), **source.reading)]
     settings = {**source.reading, "regression": source.is_regression}
     return ["read_arrays"], [call("data = read_arrays", literal(source.name), **settings)]
@@ -184,7 +187,7 @@ def _score(asked: CodeSettings) -> str:
     return cell(call("score = run.score", "k", **_scoring(asked)), asked.printed("score"))
 
 
-def _compared(asked: CodeSettings) -> Cells:
+def _compared(asked: CodeSettings, *more: str) -> Cells:
     if not asked.others:
         return []
     others = (f"    {_experiment(other)}," for other in asked.others)
@@ -196,6 +199,7 @@ def _compared(asked: CodeSettings) -> Cells:
             "for other in others:",
             "    " + call("other_score = other.score", "k", **_scoring(asked)),
             "    " + asked.printed("other_score", "{other}"),
+            *more,
         )
     ]
 

@@ -4,24 +4,38 @@ They may differ from the page by a few rows: of equally distant rows, scikit-lea
 """
 
 import io
+import json
 
 import numpy as np
 
+from knn_core.data import words
 from knn_core.data.dataset import arrives_sorted
 from knn_core.experiment import Experiment
 from knn_core.features import pca
 from knn_core.knn import evaluation
 from knn_core.teaching.recipes import ours
-from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, literal
+from knn_core.teaching.recipes.writing import Cells, CodeSettings, call, cell, class_rows, literal
 
-FILE = "rows.npz"
+FILE, TEXTS_FILE = "rows.npz", "texts.json"
 MOST_FILE_BYTES = 60_000_000  # larger rows are loaded with knn_core instead
 METRICS = {"l2": "euclidean", "l1": "manhattan", "cosine": "cosine"}
 STEPS = {  # the features that scikit-learn has too
     "standardised": ("preprocessing", "StandardScaler"),
     "min-max": ("preprocessing", "MinMaxScaler"),
     "pca": ("decomposition", "PCA"),
+    "counts": ("feature_extraction.text", "CountVectorizer"),
+    "tfidf": ("feature_extraction.text", "TfidfVectorizer"),
 }
+WORDS_IN = [  # as `words.words_in`
+    f'UNSPACED = r"{words.UNSPACED}"',
+    "",
+    "def words_in(text):",
+    '    """Without spaces, signs and their pairs are words. A text like :) is its own word."""',
+    "    text = text.lower()",
+    r"""    found = regex.findall(rf"(?V1)[\w--{UNSPACED}]{{2,}}", text)""",
+    '    found += regex.findall(UNSPACED + "{2}", text, overlapped=True)',
+    "    return found + regex.findall(UNSPACED, text) or text.split()",
+]
 SCORES = {
     "accuracy": "accuracy_score",
     "balanced": "balanced_accuracy_score",
@@ -33,13 +47,26 @@ SCORES = {
 
 def needs_file(run: Experiment) -> bool:
     n_train, n_test, _ = run.sizes
-    return (n_train + n_test) * run.source.X_train[0].nbytes <= MOST_FILE_BYTES
+    row_bytes = run.source.width * run.source.X_train.itemsize
+    if model := run.features.extractor.pretrained:
+        row_bytes = max(row_bytes, 4 * model.width)
+    return (n_train + n_test) * row_bytes <= MOST_FILE_BYTES
+
+
+def file_name(run: Experiment) -> str:
+    return TEXTS_FILE if _are_texts(run) else FILE
 
 
 def rows_file(run: Experiment) -> bytes:
     """The rows in use or, where scikit-learn cannot compute them, their features."""
     data, file = run.data, io.BytesIO()
     X_train, X_test = data.X_train, data.X_test
+    if _are_texts(run):
+        parts = {
+            name: getattr(data, name).tolist()
+            for name in ("X_train", "y_train", "X_test", "y_test")
+        }
+        return json.dumps(parts | {"class_names": data.class_names}).encode()
     if _comes_computed(run):
         X_test, X_train = run.test_features(), run.fitted().X_train
     np.savez(
@@ -62,7 +89,7 @@ def counts(asked: CodeSettings) -> Cells:
             "counts = np.bincount(y_train, minlength=len(class_names))",
             "for name, count in zip(class_names, counts):",
             '    print(name, count, "training rows")',
-            "means = [X_train[y_train == y].mean(0) for y in np.flatnonzero(counts)]",
+            class_rows(asked, "X_train[y_train == y]"),
         ),
     ]
 
@@ -127,16 +154,33 @@ def _comes_computed(run: Experiment) -> bool:
     return run.features.name not in ("raw", *STEPS)
 
 
+def _are_texts(run: Experiment) -> bool:
+    return run.source.kind == "text" and not _comes_computed(run)
+
+
 def _rows(run: Experiment) -> str:
+    if needs_file(run) and _are_texts(run):
+        return cell(
+            "import json",
+            "import numpy as np",
+            "",
+            f"with open({literal(TEXTS_FILE)}) as file:",
+            "    rows = json.load(file)",
+            'X_train, X_test = np.array(rows["X_train"], object), np.array(rows["X_test"], object)',
+            'y_train, y_test = np.array(rows["y_train"]), np.array(rows["y_test"])',
+            'class_names = rows["class_names"]',
+        )
     if not needs_file(run):
         rows = "data.X_train, data.X_test"
         if _comes_computed(run):
             rows = "run.fitted().X_train, run.test_features()"
+        if not _are_texts(run):
+            rows = f"(X.astype(float) for X in ({rows}))"
         return cell(
             "import numpy as np",
             *ours.set_up(run),
             "# These rows are too many for a download, so knn_core loads them.",
-            f"X_train, X_test = (X.astype(float) for X in ({rows}))",
+            f"X_train, X_test = {rows}",
             "y_train, y_test, class_names = data.y_train, data.y_test, data.class_names",
         )
     held = f"the rows' {run.features.title} features" if _comes_computed(run) else "the rows in use"
@@ -162,8 +206,13 @@ def _model(asked: CodeSettings) -> str:
         "from sklearn.pipeline import make_pipeline",
         f"from sklearn.{module} import {name}",
     ]
-    step, data = f"{name}()", run.data
-    if name == "PCA":
+    step, data, definitions = f"{name}()", run.data, []
+    if _are_texts(run) and not all(
+        map(words.are_as_in_scikit_learn, [*data.X_train, *data.X_test])
+    ):
+        step, definitions = f"{name}(analyzer=words_in)", [*WORDS_IN, ""]
+        imports.append("import regex")
+    elif name == "PCA":
         count = run.features.components or min(pca.USUAL_COMPONENTS, *data.X_train.shape)
         step = call(name, str(count), random_state=0)
     elif name == "StandardScaler" and data.encoding and data.encoding.is_one_hot.any():
@@ -174,6 +223,7 @@ def _model(asked: CodeSettings) -> str:
     return cell(
         *sorted(imports),
         "",
+        *definitions,
         f"features = {step}",
         call(f"knn = {kind}", **settings),
         "model = make_pipeline(features, knn).fit(X_train, y_train)",

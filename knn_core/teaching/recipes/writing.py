@@ -68,5 +68,12 @@ def call(function: str, *arguments: str, **options: object) -> str:
     return "\n    ".join([f"{function}(", *(f"{part}," for part in parts)]) + "\n)"
 
 
+def class_rows(asked: CodeSettings, rows: str) -> str:
+    """The line that sums up each class `y`, given the code for its `rows`."""
+    if asked.run.source.kind == "text":
+        return f"print([{rows}[0] for y in np.flatnonzero(counts)])  # a text of each class"
+    return f"means = [{rows}.mean(0) for y in np.flatnonzero(counts)]"
+
+
 def cell(*lines: str) -> str:
     return "\n".join(lines)

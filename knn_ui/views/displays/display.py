@@ -8,8 +8,11 @@ from knn_core.data.dataset import Dataset
 from knn_core.data.records import Observation
 from knn_core.experiment import Experiment
 from knn_core.knn.algorithm import Neighbours
+from knn_ui.views import markup, ranked
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
+
+ROW_SHAPE = 3.2  # about a low box's width over its height
 
 
 class Answered(NamedTuple):
@@ -46,6 +49,20 @@ class Display(ABC):
         self, scene: Scene, run: Experiment, query: Observation, table: Neighbours, shape: float
     ) -> Html:
         """One query's neighbours, for every k. `shape` is about their box's width over height."""
+
+    def neighbours_in_a_row(
+        self, scene: Scene, run: Experiment, query: Observation, table: Neighbours
+    ) -> Html:
+        """The same in a low box, where features are compared row above row."""
+        cards = [
+            markup.card(
+                self.card(self.data.observation(row), f"Neighbour {rank}", among=3 * rank),
+                markup.label(self.data, self.data.y_train[row]),
+                ranked.mark(rank),
+            )
+            for rank, _, row in ranked.each(table)
+        ]
+        return ranked.fitted(scene, cards, ROW_SHAPE)
 
     @abstractmethod
     def pair(self, rows: dict[str, Observation]) -> Html:
