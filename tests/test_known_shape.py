@@ -51,6 +51,12 @@ def test_a_test_file_and_a_training_file_keep_their_rows_with_gaps():
     assert len(read(survey(), test=f"{head}\n,,,,no\n,,,,yes\n".encode()).X_test) == 2
 
 
+@pytest.mark.parametrize("text", ["name,age\nAl,old\nBo,3\nCy,4\nDi,x\n", "age\nold\n3\n4\nx\n"])
+def test_an_odd_cell_at_either_end_costs_no_row(text):
+    run = Experiment(read(survey(), features=["age"]))
+    assert len(run.predict(text.encode())) == 4
+
+
 def test_units_and_totals_do_not_fit_the_shape():
     text = "name,age,pay,town\n,years,€,\nAl,30,5,Ayr\nTotal,20,7,Ayr\nTotal:,50,12,\n"
     assert Experiment(read(survey())).predict(text.encode()).name.tolist() == ["Al", "Total"]

@@ -149,7 +149,8 @@ class Grid:
         cells = self._parsed(content, head[start:], names, start)
 
         def has_shape(row: int) -> bool:
-            return bool(self._like) and delimited.row_lengths(content, separator)[row - 1] > 1
+            fewest = min(2, len(names))
+            return bool(self._like) and delimited.row_lengths(content, separator)[row - 1] >= fewest
 
         return without_margins(cells, decimal, self._like, has_shape, self.notes)
 

@@ -12,6 +12,7 @@ from knn_core.data.records import Records
 from knn_core.data.spelling import folded, tidy
 
 SUMMARY = re.compile(r"(grand )?(totals?|sum|summe|(?P<mean>mean|average))\W*", re.IGNORECASE)
+MISPLACED = "text where the table has numbers"
 MOST_ROWS = 10  # a longer run of such rows is data
 ROUNDING = 0.02  # how far a sum or mean that was typed in may be from the exact one
 ENOUGH_ROWS = 200  # to see whether a column holds numbers
@@ -63,12 +64,16 @@ def _why_no_row(
         return column.is_numeric and len(column.known) > 0
 
     new = {name: tidy(filled[name]) for name in filled if np.isnan(numbers[name]) and is_new(name)}
-    if sum(map(holds_numbers, new)) > len(filled) - len(new):
-        return "text where the table has numbers"
-    if len(new) == len(filled) > 0 and len(row) > 1:
-        is_remark = len(new) == 1 or next(iter(new.values())).endswith(":")
-        if is_remark and not has_shape(row.name):
+    misplaced = sum(map(holds_numbers, new))
+    if len(new) == len(filled) > 0:  # nothing in it is at home
+        first = next(iter(new.values()))
+        if has_shape(row.name):  # then a single word among numbers is an odd cell
+            if misplaced > 1 or (misplaced and ":" in first):
+                return MISPLACED
+        elif len(row) > 1 and (len(new) == 1 or first.endswith(":")):
             return "a remark beside the data"
+    if not like and misplaced > len(filled) - len(new):
+        return MISPLACED
     for found in filter(None, map(SUMMARY.fullmatch, new.values())):
         # "average" may be a class, and "Total" the name of a row to predict: then it must add up.
         if not (found["mean"] or like) or _sums_up(numbers, rest, decimal, bool(found["mean"])):
