@@ -40,8 +40,8 @@ def search(data: Dataset) -> None:
         return NearestNeighbors(metric=metric, n_jobs=-1).fit(train).kneighbors(test, k)
 
     header("TF-IDF search", "Ours", "scikit-learn", "Ratio")
-    for metric, k in [("l2", 5), ("l1", 5), ("cosine", 5), ("l2", 100), ("cosine", 100)]:
-        times = in_turns([partial(ours, metric, k), partial(theirs, metric, k)], 2)
+    for metric, k in [("l2", 5), ("cosine", 5), ("cosine", 100)]:
+        times = in_turns([partial(ours, metric, k), partial(theirs, metric, k)], 1)
         row(f"{metric}, k={k}", *map(ms, times), f"{times[1] / times[0]:.1f}x")
 
 

@@ -29,6 +29,11 @@ def written_out(a: Any, b: Any) -> tuple[np.ndarray, np.ndarray]:
     return a[:, used].toarray(), b[:, used].toarray()
 
 
+def index_bytes(rows: csr_array) -> int:
+    """What their tuned search keeps: each value by row and by column, and where it stands."""
+    return 28 * rows.nnz + 24 * rows.shape[0] + 8 * rows.shape[1]
+
+
 def as_sparse(what: str, X: Any, width: int | None = None) -> csr_array:
     """`check_rows` for a sparse result, in which each row's columns are in order and distinct."""
     from scipy.sparse import csr_array

@@ -9,7 +9,7 @@ from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
 from knn_core.search import plain, warm_up
-from knn_core.sparse_rows import dense, is_sparse
+from knn_core.sparse_rows import Matrix, as_sparse, dense, index_bytes, is_sparse
 
 ROUTES = ("either", "plain", "tuned")
 LARGEST_TUNED_K = 2048  # its sorted lists cost k² per query
@@ -38,11 +38,6 @@ class Index:
 
     rows: Any  # a `Matrix`
 
-    def __new__(cls, rows: Any = None, *options: Any, **named: Any) -> Any:
-        from knn_core.search.sparse_index import SparseIndex
-
-        return super().__new__(SparseIndex if is_sparse(rows) else cls)
-
     def __init__(
         self, rows: ArrayLike, metric: str = "l2", route: str = "either", threads: int | None = None
     ) -> None:
@@ -50,12 +45,15 @@ class Index:
         check_choice("route", route, ROUTES)
         self.metric, self.route, self.threads = metric, route, threads
         self._tuned: Any = None  # built by the first search that takes that route
-        self._remember(rows)
-
-    def _remember(self, rows: ArrayLike) -> None:
-        self._columns, checked = list(getattr(rows, "columns", ())), check_rows("X", rows)
-        if not len(checked):
+        self.is_sparse = is_sparse(rows)
+        self.rows = as_sparse("X", rows) if self.is_sparse else check_rows("X", rows)
+        if not self.rows.shape[0]:
             raise InputError("X has 0 rows. Train on at least one.")
+        if not self.is_sparse:
+            self._simplify(rows)
+
+    def _simplify(self, rows: ArrayLike) -> None:
+        self._columns, checked = list(getattr(rows, "columns", ())), self.rows
         self._origin = None
         wide_integers = checked.dtype.kind in "iu" and checked.itemsize == 8
         if (
@@ -73,11 +71,15 @@ class Index:
     @property
     def nbytes(self) -> int:
         """The most memory that it keeps, now or later, beside the array that it was given."""
+        if self.is_sparse:
+            return index_bytes(self.rows)
         copy = self.rows.nbytes if self._is_copy else 0
         return copy + screen_bytes(self.rows)
 
-    def align(self, queries: ArrayLike) -> np.ndarray:
+    def align(self, queries: ArrayLike) -> Matrix:
         """The queries, checked and in the same form as `self.rows`."""
+        if self.is_sparse:
+            return as_sparse("X", queries, self.rows.shape[1])
         rows = check_rows(
             "X", dense(queries) if is_sparse(queries) else queries, self.rows.shape[1]
         )
@@ -90,20 +92,25 @@ class Index:
         return self._simplified(rows)
 
     def nearest(self, queries: ArrayLike, k: int) -> Neighbours:
-        queries, k = self.align(queries), check_k(k, len(self.rows))
+        queries, k = self.align(queries), check_k(k, self.rows.shape[0])
         if self._goes_plain(queries, k) or not (search := warm_up.tuned_search()):
             return plain.nearest(self.rows, queries, k, self.metric)
+        if self.is_sparse and not self._tuned:
+            from knn_core.search.inverted import InvertedSearch  # only now is Numba known to work
+
+            self._tuned = InvertedSearch(self.rows, self.metric, self.threads)
         self._tuned = self._tuned or search(self.rows, self.metric, self.threads)
         return self._tuned.nearest(queries, k)
 
-    def _goes_plain(self, queries: np.ndarray, k: int) -> bool:
-        if k > LARGEST_TUNED_K or not len(queries) or self.rows.dtype == np.float16:
-            return True  # Numba has no float16
-        if self.rows.shape[1] > WIDEST_TUNED:
+    def _goes_plain(self, queries: Matrix, k: int) -> bool:
+        count, width = self.rows.shape
+        has_half_floats = self.rows.dtype == np.float16  # Numba has none
+        is_beyond = k > LARGEST_TUNED_K or width > WIDEST_TUNED or has_half_floats
+        if not queries.shape[0] or (is_beyond and not self.is_sparse):
             return True
         if self.route == "either" and warm_up.is_running():
-            quick = QUICK_L1 if self.metric == "l1" else QUICK_PRODUCTS
-            return len(queries) * self.rows.size < quick
+            quick = QUICK_L1 if self.metric == "l1" or self.is_sparse else QUICK_PRODUCTS
+            return queries.shape[0] * count * width < quick
         return self.route == "plain"
 
     def _simplified(self, rows: np.ndarray) -> np.ndarray:

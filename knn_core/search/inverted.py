@@ -18,9 +18,9 @@ from knn_core.knn.distances import rounding_share
 from knn_core.progress import report
 from knn_core.search import sparse_sums, threads
 from knn_core.search.compiler import compiled, inlined
-from knn_core.search.sparse_index import BYTES_PER_VALUE
 from knn_core.search.sparse_sums import Terms
 from knn_core.search.sums import CODES, COSINE, L1, L2
+from knn_core.sparse_rows import index_bytes
 
 TASK_QUERIES = 128  # a search can be stopped between two tasks
 FEWEST_GROUPS, GROUPS_PER_NEIGHBOUR = 512, 8  # so that few of the nearest rows share a group
@@ -49,7 +49,7 @@ class Task(NamedTuple):
 class InvertedSearch:
     def __init__(self, rows: csr_array, metric: str, thread_count: int | None = None) -> None:
         self.metric, self.thread_count = CODES[metric], thread_count or threads.COUNT
-        with budget.reserve(2 * BYTES_PER_VALUE * rows.nnz + 16 * rows.shape[1]):
+        with budget.reserve(2 * index_bytes(rows)):
             self.rows = sparse_sums.terms_of(rows, self.metric)
             by_column = rows.tocsc()
             values = by_column.data.astype(np.float64)

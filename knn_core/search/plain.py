@@ -6,20 +6,35 @@ from numpy.typing import ArrayLike
 from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS, no_loops, rounding_share
 from knn_core.progress import track
-from knn_core.sparse_rows import Matrix, dense
+from knn_core.sparse_rows import Matrix, dense, is_sparse
 
 BLOCK_VALUES = 2_000_000  # in float64 at a time
 
 
-def nearest(rows: np.ndarray, queries: np.ndarray, k: int, metric: str) -> Neighbours:
-    table = Neighbours(np.empty((len(queries), k)), np.empty((len(queries), k), np.intp))
-    tiles, step = _in_blocks(rows, rows.shape[1]), BLOCK_VALUES // max(rows.shape) + 1
-    for start in track(range(0, len(queries), step), "Searching"):
+def nearest(rows: Matrix, queries: Matrix, k: int, metric: str) -> Neighbours:
+    count, step = queries.shape[0], BLOCK_VALUES // max(rows.shape) + 1
+    table = Neighbours(np.empty((count, k)), np.empty((count, k), np.intp))
+    search = _of_sparse if is_sparse(rows) else _of_dense
+    for start in track(range(0, count, step), "Searching"):
         block = slice(start, start + step)
-        test = queries[block].astype(np.float64)
-        rough = np.hstack([no_loops(test, t.astype(np.float64), METRICS[metric]) for t in tiles])
-        table.distances[block], table.indices[block] = settle(rough, test, rows, k, metric)
+        table.distances[block], table.indices[block] = search(rows, queries[block], k, metric)
     return table
+
+
+def _of_dense(rows: Matrix, queries: Matrix, k: int, metric: str) -> Neighbours:
+    test, tiles = dense(queries), _in_blocks(rows, rows.shape[1])
+    rough = np.hstack([no_loops(test, dense(tile), METRICS[metric]) for tile in tiles])
+    return settle(rough, test, rows, k, metric)
+
+
+def _of_sparse(rows: Matrix, queries: Matrix, k: int, metric: str) -> Neighbours:
+    from sklearn.metrics import pairwise_distances
+
+    rough = pairwise_distances(queries.astype(np.float64), rows.astype(np.float64), metric)
+    test = dense(queries)
+    # It does not centre the rows, so its rounding grows with their distance from zero.
+    offsets = 0 if metric == "cosine" else np.linalg.norm(test, axis=1)
+    return settle(rough, test, rows, k, metric, offsets)
 
 
 def settle(

@@ -17,7 +17,7 @@ SEEDS = range(int(os.environ.get("KNN_MONKEY_SEEDS", 1)))
 ACTIONS = 14
 PARAMETERS = """dataset train test rows seed features components metric weights k cv compare score
 threshold training view cell item point size prepare task shape classes points noise click x y p
-lesson scaling columns dimensions images shuffle row across up present"""
+lesson scaling columns dimensions images shuffle row across up present sentence"""
 NONSENSE = [
     "",
     "0",
@@ -46,7 +46,7 @@ SHOWN = """() => ({
         .map(control => [control.value, control.checked, control.ariaChecked]),
 })"""
 # Left out: what downloads, starts a race, or shows times measured just now.
-AVOIDED = ("CIFAR", "Fashion", "Your own", "DINO", "Indexes", "Camera")
+AVOIDED = ("CIFAR", "Fashion", "Your own", "DINO", "MiniLM", "Indexes", "Camera")
 
 
 def act(visitor, chance):
