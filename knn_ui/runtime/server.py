@@ -28,6 +28,7 @@ HEAD_START_SECONDS = 2.5  # for the first page, before the tuned search loads
 LIBRARIES = [  # those that pages import only when they need them
     "knn_core.classify",
     "pandas",
+    "sklearn.cluster",
     "sklearn.datasets",
     "sklearn.decomposition",
     "sklearn.feature_extraction.text",
