@@ -9,7 +9,7 @@ from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.errors import InputError
 from knn_ui import APP
-from knn_ui.controls import polls
+from knn_ui.controls import polls, tour
 from knn_ui.runtime import browser, inbox, jobs, link, static_files, turns, visitors
 from knn_ui.views import colours, wording
 
@@ -41,16 +41,20 @@ def draw_page() -> None:
 
 
 def _draw_page() -> None:
-    pages = [
-        st.Page(script(address), title=title, default=address == "home")
+    pages = {
+        address: st.Page(script(address), title=title, default=address == "home")
         for address, (title, _) in PAGES.items()
-    ]
-    page = st.navigation(pages, position="top")
+    }
+    page = st.navigation(list(pages.values()), position="top")
     address = page.url_path or "home"
     title, question = PAGES[address]
     st.set_page_config(f"{title} · kNN dashboard", "🔵", "wide", 250)
     st.html(f"<style>/* knn */{STYLE}</style>")
     _hear_the_browser(address)
+    if step := tour.begin(address, pages):
+        question = wording.markdown(step.title)
+    elif tour.shows_contents(address):
+        question = tour.CONTENTS
 
     with st.container(key="top", horizontal=True, vertical_alignment="center"):
         hidden = st.container(key="hidden")
@@ -62,7 +66,11 @@ def _draw_page() -> None:
     with _beside_title.set(beside), link.hidden.set(hidden), jobs.bar_slot.set(bar):
         try:
             with polls.kept_while_asked(address):
-                page.run()
+                tour.draw(step)
+                if tour.shows_contents(address):
+                    tour.contents()
+                else:
+                    page.run()
         except InputError as error:
             problem(error)
 

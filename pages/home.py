@@ -11,6 +11,7 @@ from knn_ui.controls import (
     pretrained,
     scoring,
     sidebar,
+    tour,
     typed_sentence,
 )
 from knn_ui.views import by_features, home, results
@@ -26,6 +27,7 @@ if sentence:
 with options:
     row = chosen.query_row(run)
     runs = comparing.row_above_row(run)
+    tour.offer()
 pretrained.prepare(*runs)
 
 if runs:

@@ -5,7 +5,7 @@ import streamlit as st
 from knn_core.features.extractors import EXTRACTORS
 from knn_core.teaching.lessons import changes, curse, indexes, pixels, wines
 from knn_ui import frame
-from knn_ui.controls import live, sidebar, widgets
+from knn_ui.controls import live, sidebar, tour, widgets
 from knn_ui.views import results
 from knn_ui.views.lessons import columns, dimensions, learning_curve, likeness
 
@@ -22,8 +22,10 @@ SCALINGS = {name: EXTRACTORS[name].title for name in ("raw", "standardised", "mi
 CHANGES = {name: change.title for name, change in changes.CHANGES.items()}
 NORMS = {"l2": "L2", "l1": "L1"}
 
-with frame.options("tools"):
+with frame.options("lesson_menu", "center"):
     lesson = widgets.buttons("Lesson", "lesson", LESSONS, label_visibility="collapsed")
+    tour.guess_first(LESSONS[lesson])
+tour.lesson_question()
 control = frame.beside_title()
 
 if lesson == "scale":

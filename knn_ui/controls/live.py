@@ -8,7 +8,7 @@ import streamlit as st
 
 from knn_core.knn.votes import USUAL_K
 from knn_ui import frame
-from knn_ui.controls import code, share
+from knn_ui.controls import code, share, tour
 from knn_ui.runtime import browser, inbox, jobs, link
 from knn_ui.views import wording
 from knn_ui.views.view import RunView, View
@@ -28,6 +28,7 @@ def show(view: View, k: int = USUAL_K) -> None:
         labelled = len(view.run.source.y_train) + len(view.run.source.y_test)
         view = replace(view, neighbour=link.index("neighbour", labelled))
     scene = jobs.compute(_packed_scene, view)
+    tour.answer(view, k)
     recipes = view.code(k)
     actions = ["Show code", "Share"] if recipes else ["Share"]
     browser.mount("live", "scene", {"scene": scene, "actions": actions})

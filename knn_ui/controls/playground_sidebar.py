@@ -155,7 +155,9 @@ def _order() -> float | None:
 
     st.session_state["distance"] = shown
     options = [*widgets.METRIC_TITLES.values(), ANY_ORDER]
-    st.segmented_control("Metric", options, required=True, key="distance", on_change=changed)
+    widgets.place("metric").segmented_control(
+        "Metric", options, required=True, key="distance", on_change=changed
+    )
     if shown != ANY_ORDER:
         return {"l1": 1.0, "l2": 2.0}.get(metric)
     orders = sorted({*ORDERS, link.number("p", 1.0, math.inf, USUAL_ORDER)})

@@ -24,10 +24,8 @@ PRIVATE = (
     "What you have uploaded or drawn is private, and is not in the link. "
     "To share data, put it in the course folder."
 )
-CLOSED = (
-    "Only this computer can open this link. To let the room in, start the dashboard with "
-    "`knn-dashboard --server.address 0.0.0.0`."
-)
+REMEDY = "To let the room in, start the dashboard with `knn-dashboard --server.address 0.0.0.0`."
+CLOSED = f"Only this computer can open this link. {REMEDY}"
 
 
 @st.dialog("Share this view", width="medium")

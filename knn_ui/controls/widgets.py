@@ -1,15 +1,27 @@
 """Streamlit's widgets, tied to the link: each shows the link's value, and asks to change it."""
 
 from collections.abc import Collection, Mapping
+from contextvars import ContextVar
 from typing import Any
 
 import streamlit as st
+from streamlit.delta_generator import DeltaGenerator
 
 from knn_core.knn.distances import METRICS
 from knn_ui.runtime import link
 from knn_ui.views import wording
 
 METRIC_TITLES = {name: metric.title for name, metric in METRICS.items()}
+
+at_hand: ContextVar[tuple[str, DeltaGenerator] | None] = ContextVar(
+    "a step's control", default=None
+)
+
+
+def place(name: str) -> Any:
+    """Where a setting's widget goes: where the page is, unless the tour wants it at hand."""
+    wanted = at_hand.get()
+    return wanted[1] if wanted and wanted[0] == name else st
 
 
 def buttons[Option](
@@ -18,7 +30,9 @@ def buttons[Option](
     """One of a few choices, side by side. Unless told, the first is the default."""
     value = link.choice(name, titles, next(iter(titles)) if default is None else default)
     shown, tied = titles[value], _tie(name, titles[value], **more)
-    st.segmented_control(label, list(titles.values()), default=shown, required=True, **tied)
+    place(name).segmented_control(
+        label, list(titles.values()), default=shown, required=True, **tied
+    )
     return value
 
 
@@ -28,7 +42,9 @@ def menu[Option](
     """One of many choices."""
     value = link.choice(name, titles, next(iter(titles)) if default is None else default)
     options = list(titles.values())
-    st.selectbox(label, options, options.index(titles[value]), **_tie(name, titles[value], **more))
+    place(name).selectbox(
+        label, options, options.index(titles[value]), **_tie(name, titles[value], **more)
+    )
     return value
 
 
@@ -38,7 +54,9 @@ def steps[Option](
     """A slider over a list of values."""
     titles = {value: str(value) for value in values}
     value = link.choice(name, titles, default)
-    st.select_slider(label, list(titles.values()), titles[value], **_tie(name, str(value), **more))
+    place(name).select_slider(
+        label, list(titles.values()), titles[value], **_tie(name, str(value), **more)
+    )
     return value
 
 
@@ -46,7 +64,7 @@ def slider[Number: (int, float)](
     label: str, name: str, low: Number, high: Number, default: Number, **more: Any
 ) -> Number:
     value = link.number(name, low, high, default)
-    st.slider(label, low, high, value, **_tie(name, value, **more))
+    place(name).slider(label, low, high, value, **_tie(name, value, **more))
     return value
 
 
@@ -55,7 +73,7 @@ def number[Number: (int, float)](
 ) -> Number:
     """The box itself has no bounds: it would hold on to a refused number. The link clamps it."""
     value = link.number(name, low, high, default)
-    st.number_input(label, value=value, **_tie(name, value, **more))
+    place(name).number_input(label, value=value, **_tie(name, value, **more))
     return value
 
 
@@ -67,7 +85,7 @@ def words(label: str, name: str, **more: Any) -> str:
 
 def toggle(label: str, name: str, default: bool = False, **more: Any) -> bool:
     value = link.flag(name, default)
-    st.toggle(label, value, **_tie(name, value, **more))
+    place(name).toggle(label, value, **_tie(name, value, **more))
     return value
 
 

@@ -85,6 +85,14 @@ class ScoreCurves(ScoredView):
             scene.chart(chart, "curve", "The score against k"),
         ]
 
+    def facts(self, k: int) -> dict[str, str]:
+        found, data, facts = self.scores(), self.run.data, super().facts(k)
+        if found.training is not None:
+            facts["training score"] = results.shown(data, found.training[k - 1])
+        if found.validation is not None:
+            facts["recommended k"] = str(evaluation.best_k(data, found.validation))
+        return facts
+
     def scores(self) -> Scores:
         run, data, folds = self.run, self.run.data, self.folds
         measure, threshold = self.scoring.measure, self.scoring.threshold

@@ -7,7 +7,7 @@ import numpy as np
 from knn_core.knn import evaluation
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane
-from knn_ui.views import curves, wording
+from knn_ui.views import curves, results, wording
 from knn_ui.views.chart import INK, Chart, line
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
@@ -17,8 +17,8 @@ LOWEST_CHART = 0.1  # or tiny errors would fill it
 LEAST_BAYES = 0.0005  # a smaller error is shown as 0.0%, and a ratio to it means little
 
 
-def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
-    """The error for each k, in words and as a chart."""
+def _errors(plane: Plane, bayes: Bayes | None) -> tuple[np.ndarray, np.ndarray]:
+    """On the training points and on new ones, for each k."""
     data = plane.data
 
     def errors(X: np.ndarray, y: np.ndarray) -> np.ndarray:
@@ -27,6 +27,20 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
 
     training = errors(data.X_train, data.y_train)
     test = bayes.errors_of(plane) if bayes else errors(data.X_test, data.y_test)
+    return training, test
+
+
+def facts(plane: Plane, bayes: Bayes | None, k: int) -> dict[str, str]:
+    training, test = _errors(plane, bayes)
+    errors = {"training error": training[k - 1], "error": test[k - 1]}
+    if bayes:
+        errors["Bayes error"] = bayes.error
+    return {name: results.shown(plane.data, error) for name, error in errors.items()}
+
+
+def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
+    """The error for each k, in words and as a chart. The Bayes error shows with its boundary."""
+    data, (training, test) = plane.data, _errors(plane, bayes)
     traces = curves.lines({"New points" if bayes else "Test": test, "Training": training})
     if data.is_regression:
         digits = max(0, 2 - math.floor(math.log10(test.min() or 1)))
@@ -39,7 +53,8 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
     else:
         count = len(data.y_test)
         words = [(f"test error {e:.1%}", wording.score(1 - e, count, False)) for e in test]
-    lines = (t"<b>k = {k}: {a}</b> <small>{b}</small>" for k, (a, b) in enumerate(words, 1))
+    aside = t'<small class="bayes">' if bayes else t"<small>"
+    lines = (t"<b>k = {k}: {a}</b> {aside}{b}</small>" for k, (a, b) in enumerate(words, 1))
     title = "Error (RMSE)" if data.is_regression else "Error"
     highest = math.inf
     if bayes:
@@ -49,7 +64,7 @@ def draw(scene: Scene, plane: Plane, bayes: Bayes | None) -> Html:
     chart = curves.by_k(scene, traces, title, not data.is_regression, highest)
     chart.x.title = "k"
     if bayes and bayes.error >= LEAST_BAYES:
-        chart.marks += _bayes_lines(chart, bayes.error)
+        chart.marks.append(t'<g class="bayes">{_bayes_lines(chart, bayes.error)}</g>')
     readout = t'<p class="lead" {scene.live(lines)}></p>'
     return [readout, scene.chart(chart.compact(), "errors", "The error against k")]
 

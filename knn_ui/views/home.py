@@ -8,7 +8,7 @@ from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, mistakes
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.writing import CodeSettings
-from knn_ui.views import explanation, markup, results
+from knn_ui.views import explanation, markup, results, wording
 from knn_ui.views.results import Scoring
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
@@ -35,6 +35,12 @@ class OneQuery(RunView):
     def code(self, k: int) -> Code:
         settings = CodeSettings(self.run, k, threshold=self.scoring.threshold, row=self.row)
         return Code(settings, ours.one_row, scikit.one_row)
+
+    def facts(self, k: int) -> dict[str, str]:
+        data, answers = self.run.data, results.answers(self.run, self.scoring.threshold)[:, [k - 1]]
+        answer, [score] = answers[self.row, 0], evaluation.grade(data, answers, data.y_test)
+        name = wording.number(answer) if data.is_regression else data.class_names[answer]
+        return {"prediction": name, "score": results.shown(data, score)}
 
     def draw(self, scene: Scene) -> Html:
         run, data = self.run, self.run.data

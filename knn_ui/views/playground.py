@@ -106,6 +106,9 @@ class Playground(View):
         lines, chart = min(len(data.class_names), TALLY_LINES), scene.chart(picture, "plane", alt)
         return t'<div class="playground" style="--lines:{lines}">{chart}{panel}</div>'
 
+    def facts(self, k: int) -> dict[str, str]:
+        return error_chart.facts(self.choice.plane(self.points), self.points.bayes, k)
+
     def query(self, plane: Plane) -> dict[str, Any]:
         """For web/query.js: the pointer's settings, and the query's neighbours and answers."""
         table = plane.neighbours(np.array([self.pointer[: plane.data.X_train.shape[1]]]))
@@ -269,6 +272,6 @@ def _key(scene: Scene, points: Points) -> Html:
     key = [markup.paragraph("remark", "Where the plane is hatched, the vote is tied.")]
     if "bayes" in scene.data:
         key.append(
-            t'<label><input type="checkbox" data-part="reveal"> Bayes boundary (dotted)</label>'
+            t'<label><input type="checkbox" data-part="reveal"> Bayes boundary and error</label>'
         )
     return t'<div class="lines">{key}</div>'

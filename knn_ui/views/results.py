@@ -85,6 +85,11 @@ class ScoredView(RunView):
     def answers(self) -> np.ndarray:
         return answers(self.run, self.scoring.threshold)
 
+    def facts(self, k: int) -> dict[str, str]:
+        data = self.run.data
+        scores = evaluation.grade(data, self.answers(), data.y_test, self.scoring.measure)
+        return {"score": shown(data, scores[k - 1])}
+
     def readouts(self) -> list[str]:
         """The score for each k, in words."""
         data, measure = self.run.data, self.scoring.measure

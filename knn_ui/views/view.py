@@ -56,6 +56,10 @@ class View(ABC):
         """The lines that give the same numbers, if the view has any."""
         return None
 
+    def facts(self, k: int) -> dict[str, str]:
+        """What the tour may ask about it, by name and as it is shown: {"score": "27.8%"}."""
+        return {}
+
     @property
     def follows_k(self) -> bool:
         return True

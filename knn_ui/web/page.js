@@ -3,6 +3,7 @@
 
 import tell, * as address from "./address.js";
 import * as outbox from "./outbox.js";
+import "./tour.js";
 
 const EARLIER = "knn visitor"; // see runtime/visitors.py
 const session = { token: "", deliveries: 0 };

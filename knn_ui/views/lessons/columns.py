@@ -16,6 +16,10 @@ from knn_ui.views.view import Settings
 _with_noise = once(wines.irrelevant_features)
 
 
+def _plain(column: str) -> str:
+    return column.split("_of_diluted")[0].replace("_", " ")
+
+
 def _method() -> str:
     count = len(wines.all_wines().X_train)
     return f"{count} wines (UCI) · k = {wines.K} · {wines.FOLDS}-fold cross-validation"
@@ -33,9 +37,14 @@ class Scale(Lesson):
     def settings(self) -> Settings:
         return {"lesson": "scale", "scaling": self.features}
 
+    def facts(self, k: int) -> dict[str, str]:
+        names, shares, accuracy = wines.scale(self.features)
+        largest = {"largest column": _plain(names[shares.argmax()])}
+        return largest | {"largest share": f"{shares.max():.1%}", "score": f"{accuracy:.1%}"}
+
     def draw(self, scene: Scene) -> Html:
         names, shares, accuracy = wines.scale(self.features)
-        names = [name.split("_of_diluted")[0].replace("_", " ") for name in names]
+        names = [_plain(name) for name in names]
         bars = {
             "type": "bar",
             "x": names,
@@ -78,6 +87,10 @@ class IrrelevantFeatures(Lesson):
     @property
     def settings(self) -> Settings:
         return {"lesson": "irrelevant_features", "columns": self.columns}
+
+    def facts(self, k: int) -> dict[str, str]:
+        with_all, selected = _with_noise()[wines.NOISE_COLUMNS.index(self.columns)]
+        return {"score": f"{with_all:.1%}", "score after selection": f"{selected:.1%}"}
 
     def draw(self, scene: Scene) -> Html:
         results = _with_noise()

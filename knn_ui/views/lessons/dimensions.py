@@ -29,6 +29,9 @@ class TheCurse(Lesson):
     def settings(self) -> Settings:
         return {"lesson": "curse", "d": self.dimensions}
 
+    def facts(self, k: int) -> dict[str, str]:
+        return {"box width": f"{curse.box_width(self.dimensions):.1%}"}
+
     def draw(self, scene: Scene) -> Html:
         found = _distances()
         chosen, pixels = (

@@ -20,6 +20,14 @@ class LearningCurve(RunView):
     def settings(self) -> Settings:
         return super().settings | {"lesson": "more_data"}
 
+    def facts(self, k: int) -> dict[str, str]:
+        data, curve = self.run.source, more_data.learning_curve(self.run, k)
+        scores = [by_k[k - 1] for rows, by_k in curve.items() if k <= rows][-2:]
+        half, whole = scores[0], scores[-1]
+        gain = wording.number(half - whole) if data.is_regression else f"{100 * (whole - half):.1f}"
+        shown = {"score with half": results.shown(data, half), "score": results.shown(data, whole)}
+        return shown | {"gain": gain}
+
     def draw(self, scene: Scene) -> Html:
         run = self.run
         largest, data = results.largest_k(run), run.source

@@ -30,6 +30,12 @@ class ThreeCopies(Lesson):
     def settings(self) -> Settings:
         return rows_settings(self.run) | {"lesson": "pixels", "row": self.row, "norm": self.metric}
 
+    def facts(self, k: int) -> dict[str, str]:
+        distances = pixels.equally_far(self.run.data, self.row, self.metric).distances
+        copies = {name: value for name, value in distances.items() if name != "Original"}
+        are_level = len({wording.number(round(value, 3)) for value in copies.values()}) == 1
+        return {"nearest": "All the same" if are_level else min(copies, key=copies.__getitem__)}
+
     def draw(self, scene: Scene) -> Html:
         data, title = self.run.data, METRICS[self.metric].title
         copies = pixels.equally_far(data, self.row, self.metric)
@@ -44,7 +50,7 @@ class ThreeCopies(Lesson):
         cards = [
             markup.card(
                 imaging.image(data, values, name),
-                t"<b>{name}</b> {captions[name]}<br>d = {dists[name]}",
+                t'<b>{name}</b> {captions[name]}<br><span class="spoiler">d = {dists[name]}</span>',
             )
             for name, values in copies.rows.items()
         ]
@@ -55,9 +61,8 @@ class ThreeCopies(Lesson):
             number, gap = rival
             label = markup.label(data, data.y_train[number])
             picture = displays.of(data).card(data.observation(number), "An image of another class")
-            cards.append(
-                markup.card(picture, t"<b>Other class</b> {label}<br>d = {wording.number(gap)}")
-            )
+            under = t"<b>Other class</b> {label}<br>d = {wording.number(gap)}"
+            cards.append(t'<div class="spoiler">{markup.card(picture, under)}</div>')
             if gap < distance:
                 answer.append(t" This {label} is even nearer than the image’s own copies.")
             elif distance:
@@ -65,7 +70,7 @@ class ThreeCopies(Lesson):
 
         return lesson(
             "Which copy is nearest to the original?",
-            t'<div class="showcase"><div class="copies">{cards}</div></div>',
+            t'<div class="showcase clue"><div class="copies">{cards}</div></div>',
             f"None: all three are at {title} distance {dists['Shifted']}.",
             answer,
         )
