@@ -76,6 +76,8 @@ def draw(step: Step | None) -> None:
             raise InputError(step.mistake)
         words, control = st.container(key="tour_words"), st.container(key="tour_control")
     widgets.at_hand.set((step.control, control))
+    if _asks(step) and not _reveal_of(step):
+        link.settle(**step.settings)  # after a reload, the clues must again be the question's
     with words:
         if _asks(step):
             _ask(step)
