@@ -4,6 +4,7 @@ from dataclasses import replace
 
 import streamlit as st
 
+from knn_core import kinds
 from knn_core.data.own import limits
 from knn_ui import frame
 from knn_ui.controls import (
@@ -35,7 +36,8 @@ with (tools := frame.options("tools")):
     if way == "upload" and has_rows:
         new_rows.folded_box(source)
     threshold = scoring.threshold(source)
-    all_rows = widgets.toggle("Search all labelled rows", "all_rows", kind.searches_all_rows)
+    usually = kind.searches_all_rows and kinds.of(source).usual_share == 1
+    all_rows = widgets.toggle("Search all labelled rows", "all_rows", usually)
 
 searched = run.sizes.n_train
 if all_rows:

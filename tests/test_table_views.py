@@ -14,6 +14,7 @@ from knn_ui.views.home import OneQuery
 from knn_ui.views.mistakes import PerClass
 from knn_ui.views.predict import FoundRows
 from knn_ui.views.results import Scoring
+from knn_ui.views.view import usual_sizes
 from tests.tables import csv, read, survey
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
@@ -84,3 +85,10 @@ def test_a_courses_table_asks_and_takes_another_target(tmp_path):
     assert doubt.value.choices[0] == "pay"
     (tmp_path / "course.toml").write_text('["pay.csv"]\ntarget = "pay"\nregression = true\n')
     assert course.read(path, "town").class_names[0] == "Ayr"
+
+
+def test_a_page_starts_with_a_part_of_a_large_table(monkeypatch):
+    data = read(survey())
+    assert usual_sizes(data) == (90, 30)
+    monkeypatch.setattr("knn_core.kinds.tabular.LARGE_BYTES", 0.8 * 120 * data.X_train[0].nbytes)
+    assert usual_sizes(data) == (36, 12)

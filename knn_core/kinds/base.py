@@ -30,6 +30,11 @@ class Kind(ABC):
         """Those whose neighbours differ at a glance, and are shown row above row."""
         return []
 
+    @property
+    def usual_share(self) -> float:
+        """Of the rows, that a page starts with."""
+        return 1
+
     @abstractmethod
     def read_queries(self, source: Any) -> Queries:
         """New rows, from whatever `Experiment.predict` takes."""

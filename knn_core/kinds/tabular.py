@@ -8,7 +8,10 @@ import numpy as np
 
 from knn_core.data.encoding import Column, Encoding
 from knn_core.data.records import Queries, Records
+from knn_core.features.scaling import float_type
 from knn_core.kinds.base import Kind
+
+LARGE_BYTES = 250e6  # of standardised rows; a server holds them, a copy in a fold, and the table
 
 
 class TableKind(Kind):
@@ -17,6 +20,13 @@ class TableKind(Kind):
     @property
     def features(self) -> list[str]:
         return ["raw", "standardised", "min-max", "pca"]
+
+    @property
+    def usual_share(self) -> float:
+        """Of a larger table, as many rows as take half of `LARGE_BYTES`, since they are a copy."""
+        X_train, X_test = self.data.X_train, self.data.X_test
+        nbytes = (X_train.size + X_test.size) * np.dtype(float_type(X_train)).itemsize
+        return 1 if nbytes <= LARGE_BYTES else LARGE_BYTES / 2 / nbytes
 
     def read_queries(self, source: Any) -> Queries:
         import pandas as pd

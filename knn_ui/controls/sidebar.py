@@ -12,7 +12,7 @@ from knn_core.features.extractors import EXTRACTORS, Features
 from knn_core.features.pca import USUAL_COMPONENTS
 from knn_ui.controls import by_kind, columns, datasets, dependents, notes, pretrained, widgets
 from knn_ui.runtime import link, visitors
-from knn_ui.views.view import OWN
+from knn_ui.views.view import OWN, usual_sizes
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
 MOST_COMPONENTS = 200
@@ -37,7 +37,7 @@ def experiment(
         pin = {"dataset": datasets.titles()[name]}
         if by_kind.of(source).has_columns:
             source = columns.chosen(source, pin)
-        rows = _rows(source, named.first_sizes if named else None, pin)
+        rows = _rows(source, pin)
         if measures:
             chosen = _features(source, rows.n_train, features, pin)
             run = Experiment(source, chosen, widgets.metric(), widgets.weights(), rows, memo)
@@ -56,9 +56,9 @@ def without_controls(dataset: str) -> Experiment:
     return Experiment(datasets.load(dataset), memo=visitors.cache_for(is_private=False))
 
 
-def _rows(source: Dataset, usual: tuple[int, int] | None, pin: dict[str, str]) -> Rows:
+def _rows(source: Dataset, pin: dict[str, str]) -> Rows:
     all_train, all_test = len(source.X_train), len(source.X_test)
-    usual_train, usual_test = usual or (all_train, all_test)
+    usual_train, usual_test = usual_sizes(source)
     n_train = _size("Training rows", "train", FEWEST_TRAINING_ROWS, all_train, usual_train, pin)
     n_test = _size("Test rows", "test", 1, all_test, usual_test, pin)
     if (n_train, n_test) != (all_train, all_test):

@@ -4,12 +4,14 @@ It gives its own link, cache key, caption and code, so these cannot disagree wit
 A page makes one from the controls, and hands it to `live.show`.
 """
 
+import math
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Hashable, Mapping
 from dataclasses import dataclass, field
 from typing import ClassVar
 from urllib.parse import urlencode
 
+from knn_core import kinds
 from knn_core.data import catalog
 from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
@@ -112,16 +114,25 @@ def link_name(data: Dataset) -> str:
     return OWN if data.is_private else data.name
 
 
+def usual_sizes(source: Dataset) -> tuple[int, int]:
+    """How many training and test rows a page starts with."""
+    named = None if source.is_private else catalog.DATASETS.get(source.name)
+    if named and named.first_sizes:
+        return named.first_sizes
+    n_train, n_test = len(source.X_train), len(source.X_test)
+    share = kinds.of(source).usual_share
+    return math.ceil(share * n_train), math.ceil(share * n_test)
+
+
 def rows_settings(run: Experiment) -> Settings:
     """The link's parameters for the dataset and its rows in use."""
     source, (n_train, n_test, seed) = run.source, run.sizes
     named = None if source.is_private else catalog.DATASETS.get(source.name)
-    usual = (named and named.first_sizes) or (len(source.X_train), len(source.X_test))
     settings: Settings = {"dataset": link_name(source)}
     if not (named or source.is_private) and "target" in source.reading:  # a course's table
         settings |= {"target": source.target_name, "holds": source.is_regression}
     if source.chosen_columns:
         settings["columns"] = wording.joined_names(source.chosen_columns)
-    if (n_train, n_test) != usual:
+    if (n_train, n_test) != usual_sizes(source):
         settings |= {"train": n_train, "test": n_test}
     return settings if seed is None else settings | {"rows": "Random", "seed": seed}
