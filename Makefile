@@ -17,6 +17,7 @@ lint: .venv/installed-dev node_modules/.package-lock.json
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
+	$(BIN)/lint-imports --no-logo --no-cache
 	npm run --silent lint
 
 bench: .venv/installed-dev .venv/installed-bench

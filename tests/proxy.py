@@ -2,12 +2,14 @@
 
 import socket
 import threading
+import time
 from contextlib import suppress
 from urllib.parse import urlsplit
 
 
 class Proxy:
-    def __init__(self, url):
+    def __init__(self, url, delay=0):
+        self.delay = delay  # seconds, for each piece either way
         self.target = ("127.0.0.1", urlsplit(url).port)
         self.listener = socket.create_server(("127.0.0.1", 0))
         self.url = f"http://127.0.0.1:{self.listener.getsockname()[1]}"
@@ -40,11 +42,12 @@ class Proxy:
                 far = socket.create_connection(self.target)
                 self.sockets += [near, far]
                 for ends in ((near, far), (far, near)):
-                    threading.Thread(target=_pour, args=ends, daemon=True).start()
+                    threading.Thread(target=_pour, args=(*ends, self.delay), daemon=True).start()
 
 
-def _pour(source, sink):
+def _pour(source, sink, delay):
     with suppress(OSError):
-        while data := source.recv(65536):
+        while data := source.recv(1 << 20):
+            time.sleep(delay)
             sink.sendall(data)
         sink.shutdown(socket.SHUT_WR)

@@ -49,3 +49,22 @@ def test_a_slip_in_the_settings_is_named(folder, settings, message):
     (folder / "course.toml").write_text(settings)
     with pytest.raises(InputError, match=message):
         course.read(course.files()["things.csv"])
+
+
+@pytest.mark.parametrize(
+    "settings",
+    ['["gone.csv"]\ntarget = "a"', '["good.csv"]\ntarg', '["good.csv"]\ntest = "gone.csv"'],
+)
+def test_a_mistake_in_the_settings_costs_at_most_the_courses_own_data(
+    tmp_path, monkeypatch, settings
+):
+    monkeypatch.setenv("KNN_COURSE_DIR", str(tmp_path))
+    (tmp_path / "good.csv").write_text("size,class\n" + "1,a\n2,b\n" * 9)
+    (tmp_path / "course.toml").write_text(settings)
+    assert list(course.files()) == ["good.csv"]
+    if "good" not in settings:
+        assert not course.read(tmp_path / "good.csv").is_private
+        return
+    with pytest.raises(InputError, match=r"course\.toml") as refusal:
+        course.read(tmp_path / "good.csv")
+    assert str(tmp_path) not in str(refusal.value)

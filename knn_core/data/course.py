@@ -99,13 +99,12 @@ def read(path: Path, target: str | None = None, regression: bool | None = None) 
 
 
 def _reader(path: Path) -> Any:
-    from knn_core import read_images, read_table, read_texts
-    from knn_core.data.own import image_files, text_files
+    from knn_core.data.own import image_files, image_folders, table_file, text_files
 
     if not holds_images(path):
-        return read_table
+        return table_file.read_table
     with image_files.opened(path) as files:
-        return read_texts if text_files.are_texts(files) else read_images
+        return text_files.read_texts if text_files.are_texts(files) else image_folders.read_images
 
 
 def _settings(folder: Path) -> dict[str, dict[str, Any]]:

@@ -1,7 +1,8 @@
 """The one scheduler. It guesses nothing: a job starts as a click, and the time that it has really
 run moves it on to the slower lanes.
 
-Each lane lets its first few jobs run, and the others pause at their next report of progress. A job
+A job that finds its new lane full is postponed at its next report of progress. It lets go of its
+memory, and starts again when its turn comes; the steps that it had finished are in the store. A job
 that waits for memory or for another's result has no place in any lane, so it holds up nobody.
 """
 
@@ -28,19 +29,24 @@ class Lane(NamedTuple):
     places: int
 
 
-LANES = (Lane(0.15, 2), Lane(4, 1), Lane(math.inf, 2))  # clicks, searches, and long work
+LANES = (Lane(0.3, 2), Lane(4, 1), Lane(math.inf, 2))  # clicks, searches, and long work
 TICK_SECONDS = 0.03
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
-SILENT_SECONDS = 2  # a job that reports nothing for so long may be waiting for a paused one's lock
-YIELD_SECONDS = 1  # when all jobs wait for memory, the newest starts afresh after this
-STUCK_SECONDS = 8  # and after this, with all results dropped, the memory is not going to come
+HUSH_SECONDS = 0.5  # slower jobs stand still for clicks, but no longer than this at a stretch
+NEWCOMER_SECONDS = 30  # by which a first page queues later, so no click waits for a whole class
+RETRY_SECONDS = 0.2  # for memory
+STUCK_SECONDS = 8  # with nothing running and all results dropped, the memory is not going to come
 LARGEST_BYTES = BUDGET - 500 * MB  # the libraries and the headroom take the rest
 
 _current: ContextVar[Job | None] = ContextVar("the job of this thread", default=None)
 
 
 class Abandoned(Exception):
-    """Ends a job that nobody waits for, or that must make way. Whoever wants it asks again."""
+    """Ends a job that nobody waits for."""
+
+
+class Postponed(Exception):
+    """Ends a job that must make way. It stays in the queue."""
 
 
 @dataclass(eq=False)
@@ -48,6 +54,7 @@ class Job:
     key: Hashable
     work: Callable[[], Any]
     is_download: bool = False  # it needs no core, and goes on without its visitor
+    queued_at: float = field(default_factory=time.monotonic)
     future: Future[Any] = field(default_factory=Future)
     waiters: set[object] = field(default_factory=set)
     last_wanted: float = field(default_factory=time.monotonic)
@@ -55,42 +62,26 @@ class Job:
     doing: str = "Working"
     done: float = 0
     step_began: float = 0  # as a value of `seconds`
-    last_report: float = 0
     # What the scheduler has seen.
-    seconds: float = 0  # for which it has been allowed to run
-    may_run: threading.Event = field(default_factory=threading.Event)
-    has_begun: bool = False
-    place: int = 0  # in its lane's queue; 0 while it may run
-    waits: list[str] = field(default_factory=list)  # "memory" or "result", for each of its threads
+    seconds: float = 0  # for which it has run
+    is_running: bool = False
+    holds: Lane | None = None  # the lane in which it has a place
+    place: int = 0  # in its lane's queue; 0 if it need not queue
+    waits: list[str] = field(default_factory=list)  # for "memory" or a "result", by each thread
     reserved: list[float] = field(default_factory=list)
 
     @property
     def lane(self) -> Lane:
         return next(lane for lane in LANES if self.seconds <= lane.longest)
 
-    def report(self, doing: str, done: float) -> None:
-        """Note the progress. Here the job pauses while it has no place, and ends if unwanted."""
-        if doing != self.doing or done < self.done / 2:
-            self.step_began = self.seconds
-        self.doing, self.done = doing, done
-        self.pause()
-
-    def pause(self) -> None:
-        while True:
-            self.last_report = time.monotonic()
-            if self.is_abandoned:
-                raise Abandoned
-            if self.may_run.wait(GRACE_SECONDS):
-                return
-
-    def leave(self, waiter: object) -> None:
-        self.last_wanted = time.monotonic()
-        self.waiters.discard(waiter)
-
     @property
     def is_abandoned(self) -> bool:
         unwanted = not self.waiters and time.monotonic() - self.last_wanted > GRACE_SECONDS
         return unwanted and not self.is_download
+
+    def leave(self, waiter: object) -> None:
+        self.last_wanted = time.monotonic()
+        self.waiters.discard(waiter)
 
 
 @contextmanager
@@ -107,9 +98,10 @@ def waiting_for(what: str) -> Iterator[None]:
 class Scheduler:
     def __init__(self, reservations: Reservations) -> None:
         self._reservations = reservations
-        self._jobs: dict[Hashable, Job] = {}  # the oldest first
+        self._jobs: dict[Hashable, Job] = {}
         self._lock = threading.Condition()
-        self._last_dispatch = time.monotonic()
+        self._last_dispatch = self._last_without_clicks = time.monotonic()
+        self._slow_jobs_may_run = threading.Event()
         threading.Thread(target=self._keep_time, name="scheduler", daemon=True).start()
 
     def find(self, key: Hashable) -> Job | None:
@@ -118,6 +110,8 @@ class Scheduler:
     def submit(self, job: Job) -> Job:
         """Queue the job or, if one with its key is on its way already, give that one."""
         with self._lock:
+            if not self._jobs:
+                self._dispatch()  # the clock has stood still
             job = self._jobs.setdefault(job.key, job)
             job.last_wanted = time.monotonic()
             self._dispatch()
@@ -139,45 +133,65 @@ class Scheduler:
                 self._dispatch()
 
     def _dispatch(self) -> None:
-        """Count the time that has passed, and give each lane's places to its oldest jobs."""
-        now, queued = time.monotonic(), dict.fromkeys(LANES, 0)
+        """Count the time that has passed, and share out the places."""
+        now = time.monotonic()
         for job in list(self._jobs.values()):
-            if not job.has_begun and job.is_abandoned:
+            if job.is_running and not job.waits:
+                job.seconds += now - self._last_dispatch
+            elif not job.is_running and job.is_abandoned:
                 del self._jobs[job.key]
                 job.future.set_exception(Abandoned())
-                continue
-            if job.may_run.is_set() and not job.waits:
-                job.seconds += now - self._last_dispatch
-            is_silent = job.has_begun and now - job.last_report > SILENT_SECONDS
-            job.place = 0
-            if not (job.waits or job.is_download or is_silent):
-                queued[job.lane] += 1
-                job.place = max(0, queued[job.lane] - job.lane.places)
-            if job.place:
-                job.may_run.clear()
-            else:
-                self._let_run(job)
         self._last_dispatch = now
 
-    def _let_run(self, job: Job) -> None:
-        job.may_run.set()
-        if not job.has_begun:
-            job.has_begun, job.last_report = True, time.monotonic()
-            threading.Thread(target=self._run, args=[job], name="job").start()
+        # Whoever has a place keeps it, and the free ones go to the oldest.
+        queued = dict.fromkeys(LANES, 0)
+        for job in sorted(self._jobs.values(), key=lambda j: (j.holds != j.lane, j.queued_at)):
+            job.holds, job.place = None, 0
+            if not (job.waits or job.is_download):
+                queued[job.lane] += 1
+                job.place = max(0, queued[job.lane] - job.lane.places)
+                job.holds = None if job.place else job.lane
+            if not (job.place or job.is_running):
+                job.is_running = True
+                threading.Thread(target=self._run, args=[job], name="job").start()
+
+        if not queued[LANES[0]]:
+            self._last_without_clicks = now
+        if 0 < now - self._last_without_clicks < HUSH_SECONDS:
+            self._slow_jobs_may_run.clear()
+        else:
+            self._slow_jobs_may_run.set()
 
     def _run(self, job: Job) -> None:
+        watcher, keeper = partial(self._hear, job), partial(self._reserve, job)
+        outcome = None
         try:
-            keeper = partial(self._reserve, job)
-            with _current.set(job), watched_by(job.report), budget.keeper.set(keeper):
+            with _current.set(job), watched_by(watcher), budget.keeper.set(keeper):
                 outcome = partial(job.future.set_result, job.work())
+        except Postponed:
+            pass
         except Abandoned:
             outcome = partial(job.future.set_exception, Abandoned())  # a new one holds no arrays
         except Exception as error:
             outcome = partial(job.future.set_exception, error)
         with self._lock:
-            del self._jobs[job.key]
+            job.is_running = False
+            if outcome:
+                del self._jobs[job.key]
+                outcome()
             self._dispatch()
-        outcome()
+
+    def _hear(self, job: Job, doing: str, done: float) -> None:
+        """A job reports its progress. Only here can it be stopped."""
+        if doing != job.doing or done < job.done / 2:
+            job.step_began = job.seconds
+        job.doing, job.done = doing, done
+        if job.is_abandoned:
+            raise Abandoned
+        if job.place:
+            raise Postponed
+        if job.holds in LANES[1:]:
+            self._slow_jobs_may_run.wait(HUSH_SECONDS)
 
     # Memory.
 
@@ -199,19 +213,19 @@ class Scheduler:
             self._reservations.release(nbytes)
 
     def _wait_for_memory(self, job: Job, nbytes: float) -> None:
-        """Jobs that all wait may each hold what another needs. Then the newest lets go of its."""
-        stuck, is_urgent = 0.0, False
-        while not self._reservations.claim(nbytes, is_urgent):
-            job.pause()
-            time.sleep(10 * TICK_SECONDS)
+        """Jobs that wait may each hold what another needs. So only the oldest waits where it is."""
+        stuck = 0.0
+        while not self._reservations.claim(nbytes, urgent=stuck > 0):
+            time.sleep(RETRY_SECONDS)
             jobs = list(self._jobs.values())
-            is_urgent = not any(other.reserved and not other.waits for other in jobs)
-            stuck = stuck + 10 * TICK_SECONDS if is_urgent else 0
-            short = [other for other in jobs if "memory" in other.waits]
-            if stuck > STUCK_SECONDS and job is short[0]:
-                raise _too_large(sum(job.reserved) + nbytes)
-            if stuck > YIELD_SECONDS and job is not short[0]:
+            if job.is_abandoned:
                 raise Abandoned
+            if any("memory" in other.waits and other.queued_at < job.queued_at for other in jobs):
+                raise WaitsForMemory
+            will_be_freed = any(other.reserved and not other.waits for other in jobs)
+            stuck = 0 if will_be_freed else stuck + RETRY_SECONDS
+            if stuck > STUCK_SECONDS:
+                raise _too_large(sum(job.reserved) + nbytes)
 
 
 def _too_large(nbytes: float) -> InputError:

@@ -1,4 +1,4 @@
-"""Controls in a seeded random order. After each, the copied link must show the same screen.
+"""Controls in a seeded random order. After each, a copy of the tab must show the same screen.
 
 KNN_MONKEY_SEEDS=50 makes a longer run of it.
 """
@@ -10,13 +10,17 @@ from urllib.parse import urlencode
 
 import pytest
 from playwright.sync_api import Error as NotClickable
+from playwright.sync_api import expect
 
 from knn_ui.frame import PAGES
+from tests.browser.test_state import CONNECTED, table
+from tests.proxy import Proxy
 
 SEEDS = range(int(os.environ.get("KNN_MONKEY_SEEDS", 1)))
-ACTIONS = 14
+ACTIONS = 12
 PARAMETERS = """dataset train test rows seed features components metric weights k cv compare score
-threshold training view cell item point size prepare task shape classes points noise click x y p
+threshold training view cell item point test_row training_row size prepare task shape classes
+points noise click x y p
 lesson scaling columns dimensions images shuffle row across up present sentence"""
 NONSENSE = [
     "",
@@ -49,7 +53,8 @@ SHOWN = """() => ({
 AVOIDED = ("CIFAR", "Fashion", "Your own", "DINO", "MiniLM", "Indexes", "Camera")
 
 
-def act(visitor, chance):
+def act(visitor, proxy, chance):
+    """Says whether there was anything to do."""
     page = visitor.page
     kind, selector = chance.choice(
         [
@@ -60,15 +65,33 @@ def act(visitor, chance):
             ("slide", "input[type=range]"),
             ("pick", "[role=combobox]"),
             ("history", "h1"),
+            ("upload", "h1"),
+            ("cut", "input[type=range]"),
         ]
     )
     if not (control := any_of(page.locator(selector).filter(visible=True), chance)):
-        return
+        return False
     if kind == "history":
         if page.evaluate("navigation.canGoBack") and chance.random() < 0.7:
             page.go_back()
         else:
             page.reload()
+    elif kind == "upload":
+        page.goto(f"{visitor.url}/explore?dataset=own")
+        visitor.settle()
+        if not page.locator("input[type=file]").count():
+            page.get_by_test_id("stPopoverButton").filter(has_text=".csv").click(timeout=2000)
+        rows = chance.choice([40, 80, 120])
+        visitor.upload(f"{rows} rows.csv", table(rows))
+        visitor.sees(f"{rows} rows.csv · {rows * 3 // 4} training")
+    elif kind == "cut":
+        proxy.cut()
+        expect(page.locator(CONNECTED)).to_have_count(0)
+        try:
+            control.press("End", timeout=2000)
+        finally:
+            proxy.mend()
+            expect(page.locator(CONNECTED)).to_have_count(1)
     elif kind == "type":
         control.fill(str(chance.choice([0, 1, 7, 40, 300])), timeout=2000)
         control.press("Enter", timeout=2000)
@@ -79,6 +102,7 @@ def act(visitor, chance):
     if kind == "pick":
         page.get_by_role("option").first.wait_for(timeout=2000)
         any_of(page.get_by_role("option"), chance).click(timeout=2000)
+    return True
 
 
 def any_of(found, chance):
@@ -88,17 +112,21 @@ def any_of(found, chance):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_the_copied_link_shows_the_same(visit, seed):
-    chance, visitor = random.Random(seed), visit("/choose_k?train=200&test=50")
-    other = visit(None)  # each address that it opens is a new session
-    for _ in range(ACTIONS):
-        for _ in range(chance.choice([1, 1, 2])):  # at times without waiting in between
-            with suppress(NotClickable):  # it went away while the last action took effect
-                act(visitor, chance)
-        visitor.page.keyboard.press("Escape")
-        visitor.settle()
-        other.open(visitor.link)
-        assert visitor.settle().evaluate(SHOWN) == other.page.evaluate(SHOWN), visitor.link
+def test_a_copy_of_the_tab_shows_the_same(visit, server, seed):
+    chance, other, done = random.Random(seed), visit(None), 0
+    with Proxy(server.url, delay=0.03) as proxy:  # so that actions overtake their answers
+        visitor = visit("/choose_k?train=200&test=50", server._replace(url=proxy.url))
+        other.open("/explore")
+        for _ in range(ACTIONS):
+            for _ in range(chance.choice([1, 1, 2])):  # at times without waiting in between
+                with suppress(NotClickable):  # it went away while the last action took effect
+                    done += act(visitor, proxy, chance)
+            visitor.page.keyboard.press("Escape")
+            stored = visitor.settle().evaluate("({...sessionStorage})")
+            other.page.evaluate("stored => Object.assign(sessionStorage, stored)", stored)
+            other.open(visitor.link)  # each address that it opens is a new session
+            assert visitor.settle().evaluate(SHOWN) == other.page.evaluate(SHOWN), visitor.link
+    assert done >= ACTIONS * 2 // 3
 
 
 @pytest.mark.parametrize("seed", SEEDS)
