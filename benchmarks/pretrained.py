@@ -99,7 +99,7 @@ def ours(network: Network, images: list[np.ndarray]) -> np.ndarray:
     def work(some: Sequence[np.ndarray]) -> list[np.ndarray]:
         return [network(image) for image in some]
 
-    return np.vstack(list(in_tasks("dinov2", work, images, dinov2.Dinov2.per_task, "Computing")))
+    return np.vstack(list(in_tasks(work, images, dinov2.Dinov2.per_task, "Computing")))
 
 
 def theirs(model: Any, images: list[np.ndarray], batch: int) -> np.ndarray:

@@ -4,7 +4,6 @@ from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextvars import copy_context
-from functools import cache
 
 from knn_core.progress import report
 
@@ -12,31 +11,21 @@ MOST_THREADS = 8  # each holds a task's memory
 
 
 def in_tasks[Item, Result](
-    pool_name: str,
-    work: Callable[[Sequence[Item]], Result],
-    items: Sequence[Item],
-    per_task: int,
-    doing: str,
+    work: Callable[[Sequence[Item]], Result], items: Sequence[Item], per_task: int, doing: str
 ) -> Iterator[Result]:
     """The results of `work` on a few items at a time, in order.
 
-    Callers who name the same pool share its threads. Each queues only a few tasks ahead, so they
-    take turns, and little is left to finish when a watcher stops one.
+    Only a few tasks are queued ahead, so little is left to finish when a watcher stops the work.
     """
-    pool, threads = _pool(pool_name)
-    tasks: deque[Future[Result]] = deque()
-    for start in range(0, len(items), per_task):
-        report(doing, max(0, start - len(tasks) * per_task) / len(items))
-        tasks.append(pool.submit(copy_context().run, work, items[start : start + per_task]))
-        if len(tasks) > threads:
-            yield tasks.popleft().result()
-    for task in tasks:
-        yield task.result()
-
-
-@cache
-def _pool(name: str) -> tuple[ThreadPoolExecutor, int]:
     import joblib  # it knows a container's share of the cores
 
     threads = min(joblib.cpu_count(), MOST_THREADS)
-    return ThreadPoolExecutor(threads, name), threads
+    tasks: deque[Future[Result]] = deque()
+    with ThreadPoolExecutor(threads) as pool:
+        for start in range(0, len(items), per_task):
+            report(doing, max(0, start - len(tasks) * per_task) / len(items))
+            tasks.append(pool.submit(copy_context().run, work, items[start : start + per_task]))
+            if len(tasks) > threads:
+                yield tasks.popleft().result()
+        for task in tasks:
+            yield task.result()

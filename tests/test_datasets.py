@@ -195,3 +195,13 @@ def test_the_fetch_command(folder, mirrors, monkeypatch, capsys):
     launcher.main()
     printed = capsys.readouterr().out
     assert printed.index("1 MB") < printed.index("20 training")
+
+
+def test_what_a_killed_download_left_goes_and_a_living_one_stays(tmp_path):
+    for name in ("dead", "living"):
+        (tmp_path / f"{download.SCRATCH}{name}").mkdir()
+        (tmp_path / f"{download.SCRATCH}{name}" / "part").write_bytes(b"half")
+    for path in (dead := tmp_path / f"{download.SCRATCH}dead", dead / "part"):
+        os.utime(path, (0, 0))
+    download.remove_leftovers(tmp_path)
+    assert [path.name for path in tmp_path.iterdir()] == [f"{download.SCRATCH}living"]

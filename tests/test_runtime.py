@@ -55,7 +55,9 @@ def test_a_click_passes_jobs_that_have_run_longer_and_those_know_their_place(
 ):
     monkeypatch.setattr(scheduler, "LANES", (Lane(0.05, 2), Lane(np.inf, 1)))
     long = [submit(queue, go) for _ in range(4)]
-    assert eventually(lambda: [job.place for job in long] == [0, 1, 2, 3] and long[-1].has_begun)
+    assert eventually(
+        lambda: [job.place for job in long] == [0, 1, 2, 3] and not long[-1].is_running
+    )
     assert submit(queue).future.result(30) and not any(job.future.done() for job in long)
     go.set()
     assert all(job.future.result(30) for job in long)
@@ -65,25 +67,25 @@ def test_a_job_that_waits_for_memory_blocks_nobody_who_needs_less(queue, go):
     first = submit(queue, go, [600])
     assert eventually(lambda: first.reserved)
     waiting = [submit(queue, None, [600]) for _ in range(5)]
-    assert eventually(lambda: all(job.waits == ["memory"] for job in waiting))
+    assert eventually(lambda: all(job.is_short or job.was_short for job in waiting))
     assert submit(queue).future.result(30) and submit(queue, None, [300]).future.result(30)
     assert not any(job.future.done() for job in waiting)
     go.set()
     assert all(job.future.result(30) for job in waiting)
 
 
-def test_of_two_jobs_that_each_hold_what_the_other_needs_the_newer_makes_way(queue, monkeypatch):
-    monkeypatch.setattr(scheduler, "YIELD_SECONDS", 0)
-    both = threading.Barrier(2)
+def test_of_two_jobs_that_each_hold_what_the_other_needs_one_makes_way(queue):
+    starts = []
 
     def work():
         with budget.reserve(450 * MB):
-            both.wait()
+            starts.append(1)
+            assert eventually(lambda: len(starts) >= 2)
             with budget.reserve(450 * MB):
                 return True
 
     older, newer = (queue.submit(Job(n, work, waiters={"somebody"})) for n in range(2))
-    assert older.future.result(30) and isinstance(newer.future.exception(30), Abandoned)
+    assert older.future.result(30) and newer.future.result(30) and len(starts) > 2
 
 
 @pytest.mark.parametrize("megabytes", [1200, 2 * memory.BUDGET // MB])

@@ -62,6 +62,8 @@ def load_dataset(name: str) -> Dataset:
             f"{DATASETS[name].title} is not on this computer yet. "
             f"Run `knn-dashboard fetch {name}`. " + download.by_hand(missing, data_dir())
         )
+    for folder in {(data_dir() / file.path).parent for file in DATASETS[name].files}:
+        download.remove_leftovers(folder)
     return _read(name, data_dir())
 
 

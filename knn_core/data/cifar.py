@@ -10,19 +10,22 @@ from typing import IO, Any
 
 import numpy as np
 
+from knn_core import budget
 from knn_core.data.damage import reading
 from knn_core.data.dataset import Dataset
 
 BATCHES = [f"data_batch_{number}" for number in range(1, 6)] + ["test_batch"]
 CLASSES = "airplane automobile bird cat deer dog frog horse ship truck".split()  # noqa: SIM905
+IMAGES = 60_000
 ARRAY_NAMES = ("_reconstruct", "_frombuffer", "ndarray", "dtype")  # in the pickle of an array
 
 Batch = tuple[np.ndarray, np.ndarray]
 
 
 def read(path: Path) -> Dataset:
-    *train, test = _read_folder(path) if path.is_dir() else _read_archive(path)
-    X, y = (np.concatenate(parts) for parts in zip(*train, strict=True))
+    with budget.reserve(2 * IMAGES * 32 * 32 * 3):  # the batches, and then all of them joined
+        *train, test = _read_folder(path) if path.is_dir() else _read_archive(path)
+        X, y = (np.concatenate(parts) for parts in zip(*train, strict=True))
     return Dataset("cifar10", X, y, *test, CLASSES, (32, 32, 3))
 
 

@@ -1,6 +1,9 @@
 """Downloads. A file takes its final name only once its checksum is right."""
 
+import shutil
+import tempfile
 import time
+from contextlib import suppress
 from dataclasses import dataclass
 from pathlib import Path
 
@@ -11,6 +14,8 @@ from knn_core.progress import report
 TIMEOUT_SECONDS = 20
 ROUNDS, PAUSE_SECONDS = 2, 1  # a mirror that was busy or broke off gets another try
 HEADERS = {"User-Agent": f"knn-dashboard/{__version__}"}  # some refuse a library's own name
+SCRATCH = ".download-"  # begins the name of the folder that a file arrives in
+DEAD_SECONDS = 3 * TIMEOUT_SECONDS  # a living download writes sooner than this, or gives up
 BUSY = {408, 429, 500, 502, 503, 504}
 
 
@@ -43,6 +48,15 @@ def fetch(files: list[RemoteFile], folder: Path) -> None:
                 f"Could not download {Path(file.path).name}: {'; '.join(failures)}. "
                 + by_hand(files[number:], folder)
             )
+
+
+def remove_leftovers(folder: Path) -> None:
+    """A download that was killed could not remove its scratch folder."""
+    for scratch in folder.glob(f"{SCRATCH}*"):
+        with suppress(OSError):
+            last_written = max(path.stat().st_mtime for path in [scratch, *scratch.rglob("*")])
+            if time.time() - last_written > DEAD_SECONDS:
+                shutil.rmtree(scratch)
 
 
 def _try_mirrors(file: RemoteFile, target: Path) -> list[str]:
@@ -87,7 +101,12 @@ def _download(url: str, file: RemoteFile, target: Path) -> None:
         Path(temporary).touch(exist_ok=False)
         http(url, temporary, registry)
 
-    pooch.retrieve(url, file.sha256, target.name, target.parent, downloader=save)
+    target.parent.mkdir(parents=True, exist_ok=True)
+    remove_leftovers(target.parent)
+    with tempfile.TemporaryDirectory(prefix=SCRATCH, dir=target.parent) as scratch:
+        Path(pooch.retrieve(url, file.sha256, target.name, scratch, downloader=save)).replace(
+            target
+        )
 
 
 @dataclass

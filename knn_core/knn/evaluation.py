@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 import numpy as np
 
+from knn_core import budget
 from knn_core.data.dataset import Dataset, arrives_sorted, stratified_order
 from knn_core.errors import InputError, check_choice, check_count
 from knn_core.knn import algorithm, votes
@@ -113,11 +114,16 @@ def answers(
                 f"A vote threshold is a share from 0 to 1, for two classes. It is {threshold}, "
                 f"and {data.name} has {len(data.class_names)} classes."
             )
-        shares = algorithm.means(table, y == positive, weights)
+        shares = _means(table, y == positive, weights)
         return np.where(shares > threshold, positive, 1 - positive)
     if data.is_regression:
-        return algorithm.means(table, y, weights)
+        return _means(table, y, weights)
     return votes.by_k(algorithm.winner, table, y, weights, n_classes)
+
+
+def _means(table: Neighbours, y: np.ndarray, weights: str) -> np.ndarray:
+    with budget.reserve(4 * table.distances.nbytes):  # the weights, the products and their sums
+        return algorithm.means(table, y, weights)
 
 
 def ties(data: Dataset, table: Neighbours, weights: str) -> np.ndarray:

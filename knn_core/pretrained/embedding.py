@@ -85,7 +85,7 @@ class Embedding(ABC):
         missing = {key: one for key, one in zip(keys, inputs, strict=True) if key not in found}
         if missing:
             work, pairs = partial(self._compute, self.load()), list(missing.items())
-            for some in in_tasks("models", work, pairs, self.per_task, "Computing features"):
+            for some in in_tasks(work, pairs, self.per_task, "Computing features"):
                 found |= some
         return [found[key] for key in keys]
 

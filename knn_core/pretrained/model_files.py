@@ -11,6 +11,7 @@ from typing import Any, NamedTuple
 import platformdirs
 
 from knn_core.data.catalog import data_dir
+from knn_core.data.download import SCRATCH, remove_leftovers
 from knn_core.errors import InputError
 from knn_core.progress import report
 
@@ -130,7 +131,8 @@ class ModelFiles:
         for folder in self.folders():
             try:
                 folder.mkdir(parents=True, exist_ok=True)
-                return tempfile.TemporaryDirectory(prefix=".download-", dir=folder)
+                remove_leftovers(folder)
+                return tempfile.TemporaryDirectory(prefix=SCRATCH, dir=folder)
             except OSError:
                 continue
         raise InputError(

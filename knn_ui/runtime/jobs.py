@@ -1,5 +1,6 @@
 """How a page gets work done: it looks in the store, or else waits for the scheduler."""
 
+import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
@@ -19,6 +20,7 @@ type Watch = Callable[[Job], None]
 BRIEF_SECONDS = 0.03  # a page keeps its turn so long, or its job would compete with the next page
 POLL_SECONDS = 0.3
 QUEUE_POLL_SECONDS = 1  # far back in the queue: hundreds who wait must not take the server's time
+NEWCOMER_SECONDS = 30  # by which a first page queues later, so no click waits for a whole class
 LONG_SECONDS = 5  # from here on, the time left is worth saying
 
 bar_slot: ContextVar[DeltaGenerator | None] = ContextVar("the place of the bar", default=None)
@@ -67,11 +69,13 @@ def run[Result](
         with holding():
             return work()
 
+    queued_at = time.monotonic() + (NEWCOMER_SECONDS if turns.is_first() else 0)
     with _bar(doing) as show:
         while True:
+            job = SCHEDULER.submit(Job(key, held, is_download, queued_at))
             try:
-                return _wait_for(SCHEDULER.submit(Job(key, held, is_download)), watch or show)
-            except Abandoned:
+                return _wait_for(job, watch or show)
+            except Abandoned:  # just before we joined it
                 continue
 
 
@@ -83,7 +87,7 @@ def status(job: Job, doing: str = "") -> str:
     """What the job is at, in words for the visitor."""
     if job.place:
         return f"The server is busy. You are number {job.place} in the queue."
-    if "memory" in job.waits:
+    if job.is_short or job.was_short:
         return "The server is busy. This starts when it has the memory."
     doing, spent = doing or job.doing, job.seconds - job.step_began
     left = spent * (1 - job.done) / job.done if job.done > 0.02 else 0

@@ -33,7 +33,6 @@ LANES = (Lane(0.3, 2), Lane(4, 1), Lane(math.inf, 2))  # clicks, searches, and l
 TICK_SECONDS = 0.03
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
 HUSH_SECONDS = 0.5  # slower jobs stand still for clicks, but no longer than this at a stretch
-NEWCOMER_SECONDS = 30  # by which a first page queues later, so no click waits for a whole class
 RETRY_SECONDS = 0.2  # for memory
 STUCK_SECONDS = 8  # with nothing running and all results dropped, the memory is not going to come
 LARGEST_BYTES = BUDGET - 500 * MB  # the libraries and the headroom take the rest
@@ -41,11 +40,11 @@ LARGEST_BYTES = BUDGET - 500 * MB  # the libraries and the headroom take the res
 _current: ContextVar[Job | None] = ContextVar("the job of this thread", default=None)
 
 
-class Abandoned(Exception):
-    """Ends a job that nobody waits for."""
+class Abandoned(BaseException):
+    """Ends a job that nobody waits for. Like Ctrl+C, it passes every `except Exception`."""
 
 
-class Postponed(Exception):
+class Postponed(BaseException):
     """Ends a job that must make way. It stays in the queue."""
 
 
@@ -69,6 +68,11 @@ class Job:
     place: int = 0  # in its lane's queue; 0 if it need not queue
     waits: list[str] = field(default_factory=list)  # for "memory" or a "result", by each thread
     reserved: list[float] = field(default_factory=list)
+    was_short: bool = False  # of memory, and so has been postponed
+
+    @property
+    def is_short(self) -> bool:
+        return "memory" in self.waits
 
     @property
     def lane(self) -> Lane:
@@ -145,14 +149,17 @@ class Scheduler:
 
         # Whoever has a place keeps it, and the free ones go to the oldest.
         queued = dict.fromkeys(LANES, 0)
+        is_tight = any(job.is_short for job in self._jobs.values())
         for job in sorted(self._jobs.values(), key=lambda j: (j.holds != j.lane, j.queued_at)):
             job.holds, job.place = None, 0
+            if job.was_short and is_tight:
+                continue
             if not (job.waits or job.is_download):
                 queued[job.lane] += 1
                 job.place = max(0, queued[job.lane] - job.lane.places)
                 job.holds = None if job.place else job.lane
             if not (job.place or job.is_running):
-                job.is_running = True
+                job.is_running, job.was_short = True, False
                 threading.Thread(target=self._run, args=[job], name="job").start()
 
         if not queued[LANES[0]]:
@@ -220,8 +227,9 @@ class Scheduler:
             jobs = list(self._jobs.values())
             if job.is_abandoned:
                 raise Abandoned
-            if any("memory" in other.waits and other.queued_at < job.queued_at for other in jobs):
-                raise WaitsForMemory
+            if any(other.is_short and other.queued_at < job.queued_at for other in jobs):
+                job.was_short = True
+                raise Postponed
             will_be_freed = any(other.reserved and not other.waits for other in jobs)
             stuck = 0 if will_be_freed else stuck + RETRY_SECONDS
             if stuck > STUCK_SECONDS:

@@ -33,6 +33,7 @@ LIBRARIES = [  # those that pages import only when they need them
     "sklearn.decomposition",
     "sklearn.feature_extraction.text",
 ]
+SWITCH_SECONDS = 0.001  # a click waits this long for Python, each time that a busy job has it
 OPEN_FILES = 10_240  # a visitor takes four; a Mac starts with 256, and older ones allow no more
 WITHOUT_ONNX_RUNTIME = "Python 3.14 would add the pretrained features, which need ONNX Runtime."
 
@@ -40,6 +41,7 @@ WITHOUT_ONNX_RUNTIME = "Python 3.14 would add the pretrained features, which nee
 @asynccontextmanager
 async def lifespan(app: st.App) -> AsyncIterator[None]:
     memory.keep_compact()
+    sys.setswitchinterval(SWITCH_SECONDS)
     allow_open_files()
     print(f"The kNN dashboard is at {own_address()}", flush=True)
     if sys.version_info >= (3, 15) and not find_spec("onnxruntime"):

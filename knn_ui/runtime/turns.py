@@ -18,7 +18,8 @@ _mine = threading.local()
 @contextmanager
 def taking() -> Iterator[None]:
     """For one run of a page."""
-    _take(_here if "visitor" in st.session_state else _arriving)
+    _mine.is_first = "visitor" not in st.session_state
+    _take(_arriving if _mine.is_first else _here)
     try:
         yield
     finally:
@@ -32,6 +33,11 @@ def giving_way() -> Iterator[None]:
     yield
     if queue:
         _take(_here)
+
+
+def is_first() -> bool:
+    """Whether this thread draws a visitor's first page."""
+    return getattr(_mine, "is_first", False)
 
 
 def _take(queue: threading.Semaphore) -> None:

@@ -8,6 +8,7 @@ from contextlib import contextmanager
 from functools import partial
 from pathlib import Path, PurePosixPath
 
+from knn_core import budget
 from knn_core.data import pictures
 from knn_core.data.files import Source, read_bytes
 from knn_core.data.own import limits
@@ -58,7 +59,7 @@ def in_zip(archive: zipfile.ZipFile) -> Files:
     def read(member: zipfile.ZipInfo, name: str) -> bytes:
         megabytes = member.file_size / 1e6
         limits.check_limit(megabytes, pictures.MOST_MEGABYTES, f"MB in “{name}”", "Shrink it")
-        with lock, limits.unpacking(name):
+        with budget.reserve(2 * member.file_size), lock, limits.unpacking(name):
             return archive.read(member)
 
     # Without the UTF-8 flag, Python takes a name for code page 437, which keeps its bytes.

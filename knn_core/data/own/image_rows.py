@@ -9,6 +9,7 @@ from typing import NamedTuple
 import numpy as np
 from PIL import Image
 
+from knn_core import budget
 from knn_core.data import photos
 from knn_core.data.own import limits
 from knn_core.data.own.image_files import Files
@@ -20,6 +21,7 @@ from knn_core.workers import in_tasks
 COMMON_SHAPE = (32, 32, 3)  # of the rows of large or mixed images: pixel search needs no more
 FULL_SCALE = 2**16 - 1
 FILES_PER_TASK = 8
+KEPT_BYTES = math.prod(COMMON_SHAPE) + 1000  # for each file: its row, and its name
 
 
 class Frame(NamedTuple):
@@ -105,8 +107,9 @@ def _each[Result](
                 results.append((str(path), InputError(str(error))))  # without the file's bytes
         return results
 
-    tasks = in_tasks("images", read_some, range(len(paths)), FILES_PER_TASK, "Reading")
-    results = dict(pair for task in tasks for pair in task)
+    tasks = in_tasks(read_some, range(len(paths)), FILES_PER_TASK, "Reading")
+    with budget.reserve(len(paths) * KEPT_BYTES):
+        results = dict(pair for task in tasks for pair in task)
     return (
         {name: result for name, result in results.items() if not isinstance(result, InputError)},
         {name: result for name, result in results.items() if isinstance(result, InputError)},
@@ -116,7 +119,8 @@ def _each[Result](
 def _empty(count: int, shape: tuple[int, ...]) -> np.ndarray:
     width = math.prod(shape)
     limits.check_limit(count * width, 4 * limits.CELLS, "pixel values", "Keep fewer images")
-    return np.empty((count, width), np.uint8)
+    with budget.reserve(count * width):
+        return np.full((count, width), 0, np.uint8)  # written to, so that it counts from now on
 
 
 def _without_spare_colours(pixels: np.ndarray) -> np.ndarray:
@@ -131,8 +135,9 @@ def _brightest(content: bytes) -> float | None:
             image.mode.startswith(("I", "F"))
             and image.width * image.height <= MOST_MEGAPIXELS * 1e6
         ):
-            values = np.asarray(image)
-            return float(values.max(where=np.isfinite(values), initial=0))
+            with budget.reserve(image.width * image.height * 13):  # 32 bits thrice, and a mask
+                values = np.asarray(image)
+                return float(values.max(where=np.isfinite(values), initial=0))
     return None
 
 
