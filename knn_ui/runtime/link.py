@@ -36,9 +36,9 @@ def begin(page: str) -> None:
     _view().setdefault("k", str(USUAL_K))
 
 
-def address() -> dict[str, str]:
+def address() -> dict[str, object]:
     """What web/address.js needs in order to make the browser's address true."""
-    return {"page": st.session_state["page shown"], "link": urlencode(_view())}
+    return {"page": st.session_state["page shown"], "link": urlencode(_view()), "time": time.time()}
 
 
 def has(name: str) -> bool:
@@ -109,7 +109,7 @@ def settle(**settings: object) -> None:
     changed = [_write(name, value) for name, value in settings.items()]
     if any(changed) and (place := hidden.get()) is not None:  # a callback has none, and needs none
         with place:
-            browser.mount("address", None, address() | {"time": time.time()})
+            browser.mount("address", None, address())
 
 
 def notice(message: str) -> None:

@@ -2,7 +2,7 @@
 
 import { send, unheard } from "./outbox.js";
 
-const known = { page: "", link: "", pages: [] };
+const known = { page: "", link: "", time: 0, pages: [] };
 
 // After Back, an answer may still come for the page that was left. It must not change this entry.
 export function isOnItsPage() {
@@ -30,8 +30,9 @@ export function change(query) {
 
 export const wholeAddress = () => ({ query: location.search, whole: true });
 
-/** @param {{data: {page: string, link: string, pages?: string[]}}} component */
-export default function ({ data }) {
-  Object.assign(known, data);
+/** @param {{data: {page: string, link: string, time: number, pages?: string[]}}} component */
+export default function ({ data: { page, link, time, pages = known.pages } }) {
+  known.pages = pages;
+  if (time >= known.time) Object.assign(known, { page, link, time }); // scripts may load in any order
   write();
 }

@@ -46,7 +46,7 @@ function greet(isReload) {
   if (first.length) outbox.sendFirst(first);
 }
 
-/** @param {Component<{page: string, link: string, present: boolean, token: string, holds: boolean, heard: number}>} component */
+/** @param {Component<{page: string, link: string, time: number, present: boolean, token: string, holds: boolean, heard: number}>} component */
 export default function ({ data, setStateValue }) {
   const { token, holds, heard } = data;
   outbox.connect(heard, (messages) => setStateValue("outbox", { to: token, messages, turn: ++session.deliveries }));
