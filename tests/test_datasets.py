@@ -12,6 +12,7 @@ import pytest
 from knn_core import InputError, load_dataset
 from knn_core.data import catalog, cifar, download
 from knn_core.data.dataset import split_rows
+from knn_core.progress import watched_by
 from knn_ui import launcher
 from tests.mirror import ARCHIVE, PIXELS, archive, batch, mirror, mirrored
 
@@ -149,7 +150,8 @@ def mirrors(monkeypatch):
 def test_mirrors_are_tried_in_turn(folder, mirrors):
     mirrors("gone", "html", "cut", "stalls", "good")
     shares = []
-    catalog.fetch("cifar10", shares.append)
+    with watched_by(lambda doing, done: shares.append(done)):
+        catalog.fetch("cifar10")
     assert shares[-1] == 1 and len(load_dataset("cifar10").X_train) == 20
 
 
