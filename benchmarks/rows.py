@@ -21,7 +21,7 @@ from knn_core.knn.algorithm import Neighbours
 from knn_core.search.warm_up import warm_up
 from knn_core.teaching.lessons import fewer_rows, recall
 
-RUNS = [("optdigits", "raw"), ("cifar10", "dinov2"), ("clinc150", "minilm"), ("mnist", "raw")]
+RUNS = [("optdigits", "raw"), ("handwriting", "strokes"), ("cifar10", "hog"), ("mnist", "raw")]
 MORE_RUNS = [*RUNS, ("mnist", "strokes"), ("clinc150", "tfidf")]
 QUERIES = 500
 CHANGED = 0.03

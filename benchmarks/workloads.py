@@ -70,6 +70,7 @@ WORKS = [
     Work("HOG of CIFAR-10 5,000/500", partial(features, "cifar10", "hog")),
     Work("PCA of CIFAR-10 5,000/500", partial(features, "cifar10", "pca")),
     Work("DINOv2 of CIFAR-10 5,000/500", partial(features, "cifar10", "dinov2")),
+    Work("MiniLM of CLINC150", partial(features, "clinc150", "minilm")),
     Work("Noise 100,000x20", partial(noise, 100_000, 20)),
     Work("Noise 20,000x384", partial(noise, 20_000, 384)),
     Work("Cosine, noise 20,000x384", partial(noise, 20_000, 384), "cosine"),

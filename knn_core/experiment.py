@@ -22,6 +22,7 @@ from knn_core.knn.condensing import condense
 from knn_core.knn.distances import METRICS
 from knn_core.memo import KeepEverything, Memo
 from knn_core.models import KNearestNeighbor, KNearestNeighborRegressor, NeighborModel
+from knn_core.search.index import Index
 from knn_core.sparse_rows import Matrix
 
 if TYPE_CHECKING:
@@ -178,7 +179,7 @@ class Experiment:
     def fitted(self) -> Fitted:
         """The features, fitted to the training rows."""
         data = self.data
-        transform = self.features.fit(data.whole or data)
+        transform = self.features.fit(data)
         return Fitted(transform, extract(transform, data.X_train, photos.copies_of(data)))
 
     @kept("features")
@@ -296,8 +297,9 @@ class Experiment:
     def _condensed(self) -> Dataset:
         if self.source.is_regression:
             raise InputError(f"Condensing needs classes, and {self.source.name} has amounts.")
-        rows = condense(self.fitted().X_train, self.data.y_train, self.metric)
-        return self.data.thinned(rows, "condensed")
+        X, y = self.fitted().X_train, self.data.y_train
+        needed = condense(X, y, lambda rows: Index(rows, self.metric).nearest)
+        return self.data.thinned(needed, "condensed")
 
     def suspects(self) -> pd.DataFrame:
         """The training rows, most doubtful label first. `row` is the position in `data.X_train`.

@@ -31,7 +31,7 @@ class Predictions:
         by_k = evaluation.answers(data, table, self.weights, threshold)
         added: dict[str, Any] = {"prediction": by_k[:, -1]}
         if not data.is_regression:
-            added["prediction"] = own_labels(data.class_names)[by_k[:, -1]]
+            added["prediction"] = data.own_labels[by_k[:, -1]]
             added["vote share"] = evaluation.vote_shares(data, table, self.weights, by_k)[:, -1]
         if neighbours:
             found = np.unique(self.table.indices).tolist()
@@ -53,12 +53,3 @@ def as_returned(frame: pd.DataFrame, source: Any) -> pd.DataFrame:
     # Small numbers were kept as bytes, with which the caller's own sums would overflow.
     small = dict.fromkeys(frame.select_dtypes(np.uint8), np.int64)
     return frame.astype(small).reset_index(drop=True)
-
-
-def own_labels(names: list[str]) -> np.ndarray:
-    """Labels that were whole numbers or truth values are given back as such."""
-    if set(names) == {"False", "True"}:
-        return np.array(names) == "True"
-    if all(name.removeprefix("-").isdecimal() and name == str(int(name)) for name in names):
-        return np.array([int(name) for name in names])
-    return np.array(names, object)

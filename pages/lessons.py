@@ -3,17 +3,18 @@
 import streamlit as st
 
 from knn_core.features.extractors import EXTRACTORS
-from knn_core.teaching.lessons import changes, curse, indexes, pixels, wines
+from knn_core.teaching.lessons import changes, curse, pixels, wines
 from knn_ui import frame
-from knn_ui.controls import live, sidebar, tour, widgets
+from knn_ui.controls import index_lesson, live, sidebar, tour, widgets
 from knn_ui.views import results
-from knn_ui.views.lessons import columns, dimensions, learning_curve, likeness
+from knn_ui.views.lessons import columns, dimensions, kept_rows, learning_curve, likeness
 
 LESSONS = {
     "scale": "Scale",
     "irrelevant_features": "Irrelevant features",
     "curse": "Curse of dimensionality",
     "indexes": "Indexes",
+    "fewer_rows": "Fewer rows",
     "pixels": "Pixel distance",
     "changes": "Changing all data",
     "more_data": "More data",
@@ -41,9 +42,9 @@ elif lesson == "curse":
         chosen = widgets.steps("Dimensions", "d", curse.DIMENSIONS, 100)
     live.show(dimensions.TheCurse(chosen))
 elif lesson == "indexes":
-    with control:
-        chosen = widgets.steps("Dimensions", "dimensions", indexes.DIMENSIONS, 16)
-    live.show(dimensions.TreeOrNot(chosen))
+    index_lesson.show()
+elif lesson == "fewer_rows":
+    live.show(kept_rows.KeptRows(sidebar.experiment("handwriting", "strokes")))
 elif lesson == "changes":
     with control:
         change = widgets.buttons("Change", "change", CHANGES, label_visibility="collapsed")

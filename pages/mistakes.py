@@ -1,23 +1,28 @@
-"""The confusion matrix, the test rows behind each cell, and a map."""
+"""The confusion matrix, the test rows behind each cell, a map, and suspect training rows."""
 
 from knn_ui import frame
 from knn_ui.controls import chosen, live, scoring, sidebar, widgets
-from knn_ui.views import mistakes, results
+from knn_ui.views import mistakes, results, suspects
 
 CLASS_VIEWS = {"counts": "Counts", "shares": "Shares", "classes": "Per class", "map": "Map"}
 AMOUNT_VIEWS = {"errors": "Errors", "map": "Map"}
+TRAINING_VIEWS = {"suspects": "Suspects"}
 
 run = sidebar.experiment()
 k = live.k_slider(results.largest_k(run))
 with (options := frame.options()):
-    name = widgets.buttons(
-        "View", "view", AMOUNT_VIEWS if run.source.is_regression else CLASS_VIEWS
-    )
-    judged = scoring.choose(run.source)
+    of_tests = AMOUNT_VIEWS if run.source.is_regression else CLASS_VIEWS
+    name = widgets.buttons("View", "view", of_tests | TRAINING_VIEWS)
+    judged = results.Scoring() if name == "suspects" else scoring.choose(run.source)
 chosen.upgrade_link(run, name, k, judged)
 
 view: mistakes.MistakesView
-if name == "classes":
+if name == "suspects":
+    with options:
+        also = dict.fromkeys(["test_row", "training_row"])
+        shown = widgets.buttons("Training rows", "list", suspects.LISTS, also=also)
+    view = suspects.Suspects(run, judged, shown, chosen.test_row(run), chosen.training_row(run))
+elif name == "classes":
     view = mistakes.PerClass(run, judged)
 elif name == "map":
     view = mistakes.Map(run, judged, chosen.test_row(run), chosen.training_row(run))
@@ -30,6 +35,5 @@ else:
     )
 
 with options:
-    file_name = f"{run.source.name}, predictions at k={k}.csv"
-    live.download("Predictions", file_name, lambda: view.columns(k))
+    live.download(*view.download_names(k), lambda: view.columns(k))
 live.show(view, k)

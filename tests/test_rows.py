@@ -1,4 +1,4 @@
-"""Condensing, doubtful rows and the indexes, against plain loops, SciPy and scikit-learn."""
+"""Condensing, doubtful rows and the indexes, against plain loops and scikit-learn."""
 
 from dataclasses import replace
 from itertools import islice
@@ -14,8 +14,16 @@ from sklearn.preprocessing import StandardScaler
 from knn_core import Dataset, Experiment, InputError, load_dataset, read_table
 from knn_core.knn import algorithm, condensing
 from knn_core.knn.distances import METRICS
-from knn_core.teaching import approximate
+from knn_core.knn.minkowski import minkowski
+from knn_core.search.index import Index
+from knn_core.teaching import approximate, toy
 from knn_core.teaching.lessons import fewer_rows, recall
+from knn_core.teaching.plane import Plane
+from knn_ui.views.lessons.kept_rows import KeptRows
+from knn_ui.views.lessons.work_and_recall import WorkAndRecall
+from knn_ui.views.results import Scoring
+from knn_ui.views.suspects import Suspects
+from tests.test_views import words
 
 
 def hart(X, y, metric):
@@ -37,7 +45,9 @@ def test_condensing_is_harts_loop_even_among_ties(monkeypatch, metric, form, blo
     random = np.random.default_rng(0)
     X = random.integers(0, 6, (150, 3)) * 0.1
     y = (X.sum(axis=1) + random.normal(0, 0.05, len(X)) > 0.75).astype(int)
-    assert condensing.condense(form(X), y, metric).tolist() == hart(X, y, metric)
+    assert condensing.condense(
+        form(X), y, lambda rows: Index(rows, metric).nearest
+    ).tolist() == hart(X, y, metric)
 
 
 def test_condensed_digits_beat_as_many_random_ones():
@@ -147,7 +157,7 @@ def test_more_distances_find_more_and_end_exact(metric):
     assert result.exact_score == peer.score(data.X_test.astype(float), data.y_test)
     for outcome in result.outcomes.values():
         assert outcome.recall[0] < 0.9 and np.all(np.diff(outcome.recall) >= 0)
-        np.testing.assert_array_equal(outcome.found[-1], run.neighbours(10).indices)
+        np.testing.assert_array_equal(outcome.found.indices[-1], run.neighbours(10).indices)
         assert outcome.score[-1] == result.exact_score
 
 
@@ -158,3 +168,30 @@ def test_all_of_it_on_words(dataset):
     assert small.sizes.n_train < 400 and np.array_equal(labels, run.data.y_train)
     assert len(run.suspects()) == 600
     assert all(one.recall[-1] > 0.95 for one in recall.trade_off(run).outcomes.values())
+
+
+def test_condensed_points_answer_for_every_point_in_any_metric():
+    data = toy.points("moons", 200, classes=3, noise=0.1)
+    kept, fewer = Plane(data, minkowski(3), features="standardised").condensed()
+    assert len(kept) < 60
+    np.testing.assert_array_equal(fewer.answers(data.X_train)[:, 0], data.y_train)
+
+
+def test_copies_of_training_rows_flatter_the_score():
+    X, y = np.array([[0], [10], [20], [30]]), np.array([0, 1, 0, 1])
+    data = Dataset("leaky", X, y, np.array([[0], [10], [21], [29]]), y[[0, 1, 0, 0]], ["a", "b"])
+    shown = words(Suspects(Experiment(data), Scoring(), "duplicates").scene(), 1)
+    assert "2 of 4 test rows" in shown and "Accuracy 75.0%; without them 50.0%" in shown
+
+
+def test_show_code_gives_each_views_numbers(capsys):
+    run = Experiment(load_dataset("wine"))
+    views = {
+        Suspects(run, Scoring(), "labels"): f"{run.suspects()['doubt'][0]:.6f}",
+        KeptRows(run): f"{run.condensed().sizes.n_train} rows: {run.condensed().score(1):.1%}",
+        WorkAndRecall(run, None, None): f"{recall.trade_off(run).outcomes['Graph'].recall[0]:.6f}",
+    }
+    for view, expected in views.items():
+        code = view.code(5)
+        exec("\n".join(code.ours(code.settings)), {})
+        assert expected in capsys.readouterr().out

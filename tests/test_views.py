@@ -17,9 +17,10 @@ from knn_core.knn import evaluation, votes
 from knn_core.knn.distances import METRICS
 from knn_core.knn.mistakes import per_class
 from knn_ui import keys
-from knn_ui.views import explore, home, mistakes, wording
+from knn_ui.views import explore, home, mistakes, suspects, wording
 from knn_ui.views.choose_k import ScoreCurves
 from knn_ui.views.distance_matrix import DistanceMatrix
+from knn_ui.views.lessons.kept_rows import KeptRows
 from knn_ui.views.results import Scoring
 from knn_ui.views.sentence import Sentence
 from knn_ui.views.template import render
@@ -66,6 +67,9 @@ def every_view(run):
     else:
         yield explore.Gallery(run, 20, 0) if run.source.image_shape else explore.Scatter(run, 0, 1)
     yield DistanceMatrix(run)
+    yield from (suspects.Suspects(run, Scoring(), shown) for shown in suspects.LISTS)
+    if not run.source.is_regression:
+        yield KeptRows(run)
 
 
 def every_scene(run):

@@ -113,6 +113,16 @@ class Dataset:
         return self.title or self.name
 
     @property
+    def own_labels(self) -> np.ndarray:
+        """The class names, but whole numbers and truth values are given back as such."""
+        names = self.class_names
+        if set(names) == {"False", "True"}:
+            return np.array(names) == "True"
+        if all(name.removeprefix("-").isdecimal() and name == str(int(name)) for name in names):
+            return np.array([int(name) for name in names])
+        return np.array(names, object)
+
+    @property
     def column_names(self) -> list[str]:
         """As the user knows them: a category is one column, however many features it makes."""
         if self.records and self.records.columns:

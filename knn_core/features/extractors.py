@@ -72,6 +72,7 @@ class Features:
 
     def fit(self, data: Dataset) -> Transform:
         """The function from rows to features. It learns from the training rows only."""
+        data = data.whole or data
         if self.name == "pca":
             return pca.fit(data, self.components)
         return self.extractor.fit(data)

@@ -109,9 +109,7 @@ def _naming(data: Dataset, rows: np.ndarray, test: bool = False) -> dict[str, An
 
 
 def _labels(data: Dataset, y: np.ndarray) -> np.ndarray:
-    from knn_core.predictions import own_labels
-
-    return y if data.is_regression else own_labels(data.class_names)[y]
+    return y if data.is_regression else data.own_labels[y]
 
 
 def _frame(columns: dict[str, Any]) -> pd.DataFrame:

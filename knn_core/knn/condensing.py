@@ -4,20 +4,26 @@ Go through the rows in order. Whenever the rows kept so far give one the wrong l
 Repeat until a whole pass keeps none. Rows deep inside a class are never needed.
 """
 
+from collections.abc import Callable
+
 import numpy as np
 
 from knn_core import budget
+from knn_core.knn.algorithm import Neighbours
 from knn_core.progress import track
-from knn_core.search.index import Index
 from knn_core.sparse_rows import Matrix
+
+type Search = Callable[[Matrix, int], Neighbours]  # from queries and k
 
 BLOCK_ROWS = 512  # are searched together; the result is the same for any size
 
 
-def condense(X: Matrix, y: np.ndarray, metric: str = "l2") -> np.ndarray:
+def condense(X: Matrix, y: np.ndarray, search_in: Callable[[Matrix], Search]) -> np.ndarray:
     """The numbers of the rows to keep, in rising order.
 
-    >>> condense(np.array([[0], [1], [2], [7], [8], [9]]), np.array([0, 0, 0, 1, 1, 1]))
+    >>> from knn_core.search.index import Index
+    >>> X, y = np.array([[0], [1], [2], [7], [8], [9]]), np.array([0, 0, 0, 1, 1, 1])
+    >>> condense(X, y, lambda rows: Index(rows).nearest)
     array([0, 3])
     """
     kept, is_kept = [0], np.arange(len(y)) == 0
@@ -37,14 +43,14 @@ def condense(X: Matrix, y: np.ndarray, metric: str = "l2") -> np.ndarray:
             new, features = np.sort(kept[met[number] :]), X[rows]
             if len(new):
                 with budget.reserve(2 * X.dtype.itemsize * X.size * len(new) / len(y)):
-                    table = Index(X[new], metric).nearest(features, 1)
+                    table = search_in(X[new])(features, 1)
                 offer(rows, new[table.indices[:, 0]], table.distances[:, 0])
-            block = Index(features, metric)
+            search_block = search_in(features)
             for row in rows.tolist():
                 if y[nearest[row]] != y[row] and not is_kept[row]:
                     kept.append(row)
                     is_kept[row] = True
-                    table = block.nearest(X[[row]], len(rows))
+                    table = search_block(X[[row]], len(rows))
                     offer(rows[table.indices[0]], np.full(len(rows), row), table.distances[0])
             met[number] = len(kept)
     return np.sort(kept)

@@ -9,6 +9,7 @@ from knn_core.errors import InputError, check_choice, check_k, check_rows
 from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.distances import METRICS
 from knn_core.search import plain, warm_up
+from knn_core.search.sizes import screen_bytes
 from knn_core.sparse_rows import Matrix, as_sparse, dense, index_bytes, is_sparse
 
 ROUTES = ("either", "plain", "tuned")
@@ -126,11 +127,6 @@ class Index:
         elif kind.kind != "f" and kind != np.uint8 and _fit_in_bytes(rows):
             kind = np.dtype(np.uint8)
         return np.ascontiguousarray(rows, kind)
-
-
-def screen_bytes(rows: np.ndarray) -> int:
-    """What the tuned route keeps: a byte a value and a few numbers a row, filled up to 64 rows."""
-    return (len(rows) + 64) * (rows.shape[1] + 16)
 
 
 def _fit_in_bytes(rows: np.ndarray) -> bool:

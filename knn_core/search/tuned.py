@@ -9,10 +9,10 @@ from knn_core.knn.algorithm import Neighbours
 from knn_core.progress import report
 from knn_core.search import kernels, packing, sums, threads
 from knn_core.search.compiler import frozen
-from knn_core.search.index import screen_bytes
 from knn_core.search.instructions import GROUP, SPAN
 from knn_core.search.projection import Projector
 from knn_core.search.rounding import Rounder, spread
+from knn_core.search.sizes import screen_bytes
 
 CACHED_BYTES = 400_000  # so much stays in the cache of one core
 ROUGH_BYTES = 16_000_000  # of one thread's rough distances, unless GROUP queries need more

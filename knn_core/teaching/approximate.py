@@ -12,6 +12,7 @@ from typing import Any, NamedTuple
 import numpy as np
 
 from knn_core import budget
+from knn_core.knn.algorithm import Neighbours
 from knn_core.knn.evaluation import without_self
 from knn_core.progress import track
 from knn_core.search.index import Index
@@ -21,9 +22,11 @@ type Measure = Callable[[Any], Any]  # the query's distance to one row or many, 
 
 SMALLEST_LEAF = 8  # rows
 SPLIT_SAMPLE = 64  # rows that show along which column a box is widest
-ROWS_PER_CENTRE = 40  # k-means learns from so many; more hardly move the centres
+KMEANS_VALUES = 16_000_000  # k-means learns from no more, which takes about a second
 BLOCK_VALUES = 4_000_000  # as floats at a time
-LINKS = 12  # from a row to its nearest, and at most as many back
+DEGREE = 12  # links from a row to its nearest, and at most as many back
+CANDIDATES = 3  # nearest rows for each link, to choose from
+DETOURS = 8  # only the nearest few are tried as ways to the others
 THINNING = 4  # each level of the graph has one in so many rows of the level below
 
 
@@ -81,13 +84,17 @@ def build_cells(X: Matrix) -> Cells:
     from sklearn.cluster import KMeans
 
     size, count = X.shape[0], math.isqrt(X.shape[0])
-    sample = X[np.random.default_rng(0).permutation(size)[: count * ROWS_PER_CENTRE]]
+    most = max(count, KMEANS_VALUES * size // max(X.size, 1))  # a sparse size leaves out the zeros
+    sample = X[np.random.default_rng(0).permutation(size)[:most]]
     with budget.reserve(12 * (sample.size + count * X.shape[1] + BLOCK_VALUES)):
         kmeans = KMeans(count, init="random", n_init=1, max_iter=15, random_state=0)
         kmeans.fit(sample.astype(np.float32))
-        blocks = track(blocks_of(X), "Filling the cells")
-        cells = np.concatenate([kmeans.predict(X[rows].astype(np.float32)) for rows in blocks])
-    return Cells(kmeans.cluster_centers_, [np.flatnonzero(cells == cell) for cell in range(count)])
+        cells, away = np.empty(size, np.intp), np.empty(size)
+        for rows in track(blocks_of(X), "Filling the cells"):
+            to_centres = kmeans.transform(X[rows].astype(np.float32))
+            cells[rows], away[rows] = to_centres.argmin(axis=1), to_centres.min(axis=1)
+    order = np.argsort(away, kind="stable")  # a row near its centre is more often a neighbour
+    return Cells(kmeans.cluster_centers_, [order[cells[order] == cell] for cell in range(count)])
 
 
 def search_cells(cells: Cells, query: np.ndarray, measure: Measure, k: int) -> Iterator[int]:
@@ -105,24 +112,42 @@ class Graph(NamedTuple):
     start: int
 
 
-def build_graph(X: Matrix, metric: str) -> Graph:
+def build_graph(X: Matrix, metric: str, degree: int = DEGREE) -> Graph:
     shuffled = np.random.default_rng(0).permutation(X.shape[0])
     links: list[list[int]] = [[] for _ in shuffled]
     size = len(shuffled)
     while size > 1:
         level = np.sort(shuffled[:size])
         rows = X if size == X.shape[0] else X[level]
-        table = Index(rows, metric).nearest(rows, min(LINKS + 1, size))
-        nearest = level[without_self(table, np.arange(size)).indices]
-        own: dict[int, list[int]] = dict(zip(level.tolist(), nearest.tolist(), strict=True))
-        for column in nearest.T.tolist():  # the links back, the shortest first
-            for row, other in zip(own, column, strict=True):
-                if len(own[other]) < 2 * LINKS and row not in own[other]:
-                    own[other].append(row)
-        for row, others in own.items():
-            links[row] = others + links[row]  # the long links come first
+        table = Index(rows, metric).nearest(rows, min(CANDIDATES * degree + 1, size))
+        chosen = _links(without_self(table, np.arange(size)), degree)
+        for row, others in zip(level.tolist(), chosen, strict=True):
+            links[row] = level[others].tolist() + links[row]  # the long links come first
         size //= THINNING
     return Graph(links, int(shuffled[0]))
+
+
+def _links(table: Neighbours, degree: int) -> list[list[int]]:
+    """Each row's links to near rows in different directions, and then the links back."""
+    distances, near = table
+    is_needed = np.ones(near.shape, bool)
+    for rank in track(range(min(DETOURS, near.shape[1])), "Linking"):
+        via, later = near[:, rank], slice(rank + 1, None)
+        for its_row, its_distance in zip(near[via].T, distances[via].T, strict=True):
+            # A row needs no link to one that a nearer link of its own leads on to.
+            leads_on = (near[:, later] == its_row[:, None]) & is_needed[:, [rank]]
+            is_needed[:, later] &= ~(leads_on & (its_distance[:, None] < distances[:, later]))
+    forward = [rows[needed][:degree].tolist() for rows, needed in zip(near, is_needed, strict=True)]
+    links = [list(others) for others in forward]
+    for rank in range(degree):  # the shortest first
+        for row, others in enumerate(forward):
+            if (
+                rank < len(others)
+                and len(back := links[others[rank]]) < 2 * degree
+                and row not in back
+            ):
+                back.append(row)
+    return links
 
 
 def search_graph(graph: Graph, query: np.ndarray, measure: Measure, k: int) -> Iterator[int]:
@@ -143,6 +168,6 @@ def search_graph(graph: Graph, query: np.ndarray, measure: Measure, k: int) -> I
 
 
 def blocks_of(X: Matrix) -> list[slice]:
-    """Stretches of rows that are small enough to be turned into floats."""
-    step = BLOCK_VALUES * X.shape[0] // max(X.size, 1) + 1  # a sparse size leaves out the zeros
+    """Stretches of rows that are small enough to be turned into floats, or into distances."""
+    step = BLOCK_VALUES // max(X.shape[1], math.isqrt(X.shape[0])) + 1
     return [slice(start, start + step) for start in range(0, X.shape[0], step)]

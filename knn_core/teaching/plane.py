@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import replace
+from functools import partial
 from typing import NamedTuple
 
 import numpy as np
@@ -10,7 +11,8 @@ from knn_core.data.dataset import Dataset, stratified_order
 from knn_core.errors import InputError
 from knn_core.features.extractors import Features
 from knn_core.knn import evaluation
-from knn_core.knn.algorithm import Neighbours, nearest_in
+from knn_core.knn.algorithm import Neighbours, nearest_in, search
+from knn_core.knn.condensing import condense
 from knn_core.knn.distances import METRICS, Metric
 from knn_core.progress import report
 
@@ -63,6 +65,15 @@ class Plane:
     def answers(self, queries: np.ndarray) -> np.ndarray:
         """Per query and k: the winning label, or the mean."""
         return evaluation.answers(self.data, self.neighbours(queries), self.weights)
+
+    def condensed(self) -> tuple[np.ndarray, Plane]:
+        """The numbers of Hart's condensed points, and the plane with only those."""
+        distance = self.metric.distance
+        kept = condense(
+            self._train, self.data.y_train, lambda rows: partial(search, rows, distance=distance)
+        )
+        fewer = self.data.thinned(kept, "condensed")
+        return kept, Plane(fewer, self.metric, self.weights, self.features)
 
     def survey(self, places: np.ndarray, k: int) -> Iterator[Neighbours]:
         """The neighbour tables of thousands of places, a part at a time."""

@@ -42,9 +42,10 @@ def choose() -> Playground:
     with st.sidebar:
         p = 2.0 if points.data.is_regression else _order()  # along one line, all orders agree
         weights = widgets.weights()
+        condensed = not points.data.is_regression and _condensed()
         if isinstance(source, TableColumns) and link_name(source.table) in catalog.DATASETS:
             st.caption(f"Data: {catalog.DATASETS[source.table.name].credit}")
-    choice = Choice(p, weights, *edited_points.read(points))
+    choice = Choice(p, weights, *edited_points.read(points), condensed)
     return Playground(source, choice, points, _pointer(points))
 
 
@@ -53,6 +54,12 @@ def answer_query(view: Playground) -> Plane:
     plane = jobs.compute(playground.plane_of, view.source, view.choice)
     browser.mount("query", "query", view.query(plane) | {"heard": inbox.heard()})
     return plane
+
+
+def _condensed() -> bool:
+    """Hart's points are chosen for k = 1, and a third boundary would crowd the picture."""
+    also = {} if link.flag("condensed") else {"k": 1, "bayes": False}
+    return widgets.toggle("Condense the points", "condensed", also=also)
 
 
 def _pointer(points: Points) -> Pointer:

@@ -36,6 +36,10 @@ class MistakesView(ScoredView):
         settings = CodeSettings(self.run, k, self.scoring.measure, self.scoring.threshold)
         return Code(settings, ours.mistakes, scikit.mistakes)
 
+    def download_names(self, k: int) -> tuple[str, str]:
+        """Of the button and of the file."""
+        return "Predictions", f"{self.run.source.name}, predictions at k={k}.csv"
+
     def columns(self, k: int) -> dict[str, Any]:
         """Every test row's answer, for a download."""
         run, data, answers = self.run, self.run.data, self.answers()[:, k - 1]

@@ -25,6 +25,7 @@ TALLY_LINES = 6
 MOST_TOOLS = len(colours.PALETTE)
 TOOL_LETTERS = 28  # if the names need more, the buttons have only their colours
 MOST_RUN_NUMBERS = 700_000  # packed, each takes little more than a byte
+CONDENSED_SIDE = 257  # nodes of the grid on which the condensed points' boundary is traced
 CURVE_SAMPLES = 1001
 ROUGH_CURVES = 20  # from this k on, a curve's steps are so low that a quarter of the samples do
 MEANS = {"uniform": "Plain mean", "distance": "1/d mean"}
@@ -38,6 +39,7 @@ class Choice:
     weights: str
     moved: tuple[tuple[int, float, float], ...] = ()  # row, x, y
     added: tuple[Point, ...] = ()
+    shows_condensed: bool = False
 
     def plane(self, points: Points) -> Plane:
         moved = {row: Point(x, y) for row, x, y in self.moved}
@@ -82,6 +84,7 @@ class Playground(View):
         named = {None: "cosine", 1.0: "l1", 2.0: "l2"}.get(choice.p)
         own: Settings = {"metric": named} if named else {"p": choice.p}
         own |= {"weights": choice.weights, "x": x, "y": y, "bayes": None if bayes else False}
+        own["condensed"] = choice.shows_condensed or None
         for name, edits in (("moved", choice.moved), ("added", choice.added)):
             own[name] = "_".join(f"{value:.15g}" for edit in edits for value in edit) or None
         return self.source.settings | own
@@ -101,6 +104,7 @@ class Playground(View):
             t'<tbody data-part="tally"></tbody></table>',
             t'<div class="lines">{_query_boxes(points)}{_tools(points.data)}</div>',
             error_chart.draw(scene, plane, points.bayes),
+            _condensed(scene, points, plane) if self.choice.shows_condensed else "",
             _key(scene, points),
         )
         lines, chart = min(len(data.class_names), TALLY_LINES), scene.chart(picture, "plane", alt)
@@ -173,7 +177,7 @@ def _regions(scene: Scene, points: Points, plane: Plane) -> Chart:
     scene.data["regions"] = _within_limit(regions.by_k(plane, points.span))
     if points.bayes and points.bayes.best.max() > 0:
         scene.data["bayes"] = _runs(points.bayes.best)
-    layers = t'<g data-part="regions"></g><g data-part="bayes"></g>'
+    layers = t'<g data-part="regions"></g><g data-part="bayes"></g><g data-part="condensed"></g>'
     return _square(points, [line([], [], "", INK)], layers, "")
 
 
@@ -264,6 +268,19 @@ def _tools(data: Dataset) -> Html:
     )
     start = t'<div class="line served" role="group" aria-label="A click in the picture">'
     return t"{start}Click:{buttons}{undo}</div>"
+
+
+def _condensed(scene: Scene, points: Points, plane: Plane) -> Html:
+    """Hart's points and their boundary at k = 1, beside that of all the points."""
+    (kept, fewer), classes = plane.condensed(), len(plane.data.class_names)
+    grid = regions.nodes(points.span, CONDENSED_SIDE)
+    before, after = (regions.outcomes(one, grid, 1)[0] // classes for one in (plane, fewer))
+    scene.data["condensed"] = {"kept": kept, "runs": _runs(after.reshape(CONDENSED_SIDE, -1))}
+    return markup.paragraph(
+        "remark",
+        t"<b>{len(kept)} solid points of {len(plane.data.y_train)}</b> give the dashed boundary. "
+        t"They change 1-NN’s answer on {wording.share(np.mean(before != after))} of the plane.",
+    )
 
 
 def _key(scene: Scene, points: Points) -> Html:

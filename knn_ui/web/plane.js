@@ -30,6 +30,7 @@ export default function (stage, data, send) {
   const boxes = stage.querySelectorAll("[type=number]");
   /** @type {HTMLInputElement} */
   const reveal = stage.querySelector("[data-part=reveal]");
+  const isDropped = (row) => Boolean(data.condensed) && !data.condensed.kept.includes(row);
   let k, points, spots, answer, shownEdits;
 
   function showK(next) {
@@ -47,7 +48,7 @@ export default function (stage, data, send) {
       shownEdits = edits;
       points = edited(data);
       spots = points.places.map(spotOf);
-      part("points").innerHTML = shapes.points(spots, points.labels.map((label) => data.colours[label]), radius);
+      part("points").innerHTML = shapes.points(spots, points.labels.map((label) => data.colours[label]), radius, isDropped);
       part("undo").hidden = !moved.length && !added.length;
     }
     const pythons = isServed && link.pythonsAnswer(data, data.settings);
@@ -186,6 +187,7 @@ export default function (stage, data, send) {
   }
   for (const tool of stage.querySelectorAll("[data-tool]")) tool.onclick = () => commit({ click: tool.dataset.tool });
   part("undo").onclick = () => commit({ moved: [], added: [] });
+  if (data.condensed) part("condensed").innerHTML = shapes.dashedBoundary(data.condensed.runs);
   if (data.bayes) {
     part("bayes").innerHTML = shapes.bayesBoundary(data.bayes);
     reveal.onchange = () => commit({ bayes: reveal.checked });

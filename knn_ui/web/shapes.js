@@ -42,15 +42,20 @@ export function bayesBoundary(runs) {
     stroke-linecap="round" stroke-dasharray="1 110"/>`;
 }
 
+export function dashedBoundary(runs) {
+  return `<path d="${outlines(runs, SIZE, () => true).borders}" fill="none" stroke="${INK}" stroke-width="45"
+    stroke-dasharray="170 90"/>`;
+}
+
 // `steps` are the changes in height from left to right, in thousandths of the picture.
 export function curve(steps) {
   let height = 0;
   return path(steps.map((step, i) => [(SIZE * i) / (steps.length - 1), SIZE * (1 - (height += step) / 1000)]));
 }
 
-export const points = (spots, colours, radius) =>
+export const points = (spots, colours, radius, isFaint) =>
   `<g stroke="${INK}" stroke-opacity="0.7" stroke-width="${radius / 6}">${spots
-    .map(([x, y], row) => `<circle cx="${x}" cy="${y}" r="${radius}" fill="${colours[row]}"/>`)
+    .map(([x, y], row) => `<circle cx="${x}" cy="${y}" r="${radius}" fill="${colours[row]}"${isFaint(row) ? ' opacity="0.25"' : ""}/>`)
     .join("")}</g>`;
 
 /**

@@ -13,17 +13,18 @@ const PAUSE = "M6 4h4v16H6zM14 4h4v16h-4z";
 /**
  * @param {HTMLElement} parent
  * @param {(k: number) => void} released
+ * @param {{name?: string, words?: (k: number) => string, offset?: number}} [options] for another quantity than k
  */
-export function slider(parent, released) {
+export function slider(parent, released, { name = "k", words = (k) => `k = ${k}`, offset = OFFSET } = {}) {
   parent.insertAdjacentHTML(
     "beforeend",
-    '<div class="k-slider"><button aria-label="Sweep k" aria-pressed="false">' +
+    `<div class="k-slider"><button aria-label="Sweep ${name}" aria-pressed="false">` +
       `<svg viewBox="0 0 24 24"><path d="${PLAY}"/></svg></button><b aria-hidden="true"></b>` +
-      '<div><input type="range" name="k" aria-label="k" min="1"><span></span></div></div>',
+      `<div><input type="range" name="${name}" aria-label="${name}" min="1"><span></span></div></div>`,
   );
   const box = parent.querySelector(".k-slider");
   const [play, readout, input] = [box.querySelector("button"), box.querySelector("b"), box.querySelector("input")];
-  const length = (k) => Math.log((k + OFFSET) / (1 + OFFSET));
+  const length = (k) => Math.log((k + offset) / (1 + offset));
   const share = (k) => length(k) / length(+input.max) || 0;
   let held = false;
   let sweeping = null;
@@ -32,7 +33,7 @@ export function slider(parent, released) {
     input.max = String(largest);
     input.value = k;
     k = +input.value;
-    readout.textContent = `k = ${k}`;
+    readout.textContent = input.ariaValueText = words(k);
     box.style.setProperty("--at", String(share(k)));
     document.dispatchEvent(new CustomEvent("k", { detail: k }));
   }
@@ -59,7 +60,7 @@ export function slider(parent, released) {
 
   function drag({ clientX }) {
     const { left, width } = input.parentElement.getBoundingClientRect();
-    const k = (1 + OFFSET) * Math.exp(((clientX - left) / width) * length(+input.max)) - OFFSET;
+    const k = (1 + offset) * Math.exp(((clientX - left) / width) * length(+input.max)) - offset;
     const next = Math.min(+input.max, Math.max(1, Math.round(k)));
     if (next !== +input.value) move(next);
   }

@@ -9,6 +9,7 @@ LESSONS = {
     "Irrelevant features": re.compile(r"All columns: [78]\d.* after selection: 9\d"),
     "Curse of dimensionality": f"the box spans {0.01 ** (1 / 100):.1%}",
     "Indexes": "the same neighbours",
+    "Fewer rows": re.compile(r"[56]% of the rows keep 9[78]"),
     "Pixel distance": "None: all three are at L2 distance",
     "Changing all data": re.compile(r"30 of 30 by L2, [12]?\d of 30 by L1"),
     "More data": "from 1,911 to 3,823",

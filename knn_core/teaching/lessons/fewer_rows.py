@@ -1,4 +1,4 @@
-"""Condensed rows beside as many random ones, to show that it matters which rows are kept."""
+"""Condensed rows beside as many random ones, to see whether it matters which rows are kept."""
 
 from dataclasses import replace
 

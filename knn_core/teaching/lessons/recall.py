@@ -23,7 +23,7 @@ QUERIES = 200  # test rows; they measure recall to about a percentage point
 STOPS = 48  # of the slider
 FEWEST_ROWS = 30  # with fewer, an index has nothing to skip
 MOST_ROWS = 60_000  # the graph is built by searching every row, which takes minutes beyond that
-BYTES_PER_ROW = 2000  # of the graph's lists while they are built
+BYTES_PER_ROW = 3000  # of the graph's tables and lists while they are built
 
 
 class Method(NamedTuple):
@@ -46,7 +46,7 @@ METHODS = {
 class Outcome(NamedTuple):
     """Of one method, for each number of distances."""
 
-    found: np.ndarray  # the K nearest of the rows measured, as (stop, query, neighbour)
+    found: Neighbours  # the K nearest of the rows measured, as (stop, query, neighbour)
     recall: np.ndarray  # the share of the true neighbours among them
     score: np.ndarray
 
@@ -96,14 +96,18 @@ def trade_off(run: Experiment) -> TradeOff:
     outcomes = {}
     for name, (distances, found) in tables.items():
         scores = [score(Neighbours(*table)) for table in zip(distances, found, strict=True)]
-        outcomes[name] = Outcome(found.astype(np.int32), recall(found, exact), np.array(scores))
+        outcomes[name] = Outcome(tables[name], recall(found, exact), np.array(scores))
     return TradeOff(size, stops, numbers, exact.indices, score(exact), outcomes)
 
 
 def recall(found: np.ndarray, exact: Neighbours) -> np.ndarray:
     """The share of the true neighbours in a table of row numbers, or in each of several."""
-    is_true = (found[..., None] == exact.indices[:, None, :]).any(axis=-1)
-    return is_true.mean(axis=(-2, -1))
+    return are_true(found, exact.indices).mean(axis=(-2, -1))
+
+
+def are_true(found: np.ndarray, true: np.ndarray) -> np.ndarray:
+    """Whether each row that was found is among its query's true neighbours."""
+    return np.any(found[..., None] == true[:, None, :], axis=-1)
 
 
 def search_all(

@@ -85,6 +85,38 @@ def mistakes(asked: CodeSettings) -> Cells:
     return [_start(asked), _score(asked), cell(*imports, f"predicted = {answers}[:, -1]", *lines)]
 
 
+def suspects(asked: CodeSettings) -> Cells:
+    """What Mistakes shows of the training rows."""
+    lines = [
+        "suspects = run.suspects()",
+        "print(suspects.head(10))",
+        'print(suspects.nlargest(10, "loneliness"))',
+        "print(run.duplicates())",
+    ]
+    return [cell(*set_up(asked.run)), cell(*lines)]
+
+
+def condensed(asked: CodeSettings) -> Cells:
+    """What the lesson on fewer rows shows."""
+    lines = [
+        "from knn_core.teaching.lessons.fewer_rows import at_random",
+        "",
+        "for one in (run, run.condensed(), at_random(run)):",
+        '    print(f"{one.sizes.n_train:,} rows: {one.score(k=1):.1%}")',
+    ]
+    return [cell(*set_up(asked.run)), cell(*lines)]
+
+
+def indexes(asked: CodeSettings) -> Cells:
+    """What the lesson on indexes shows."""
+    lines = [
+        "from knn_core.teaching.lessons.recall import trade_off",
+        "",
+        "print(trade_off(run).frame().to_string())",
+    ]
+    return [cell(*set_up(asked.run)), cell(*lines)]
+
+
 def new_rows(asked: CodeSettings, source: object, all_rows: bool) -> Cells:
     """What Predict shows. `source` is a typed row, file names, or None for unlabelled rows."""
     predicting = call(
