@@ -68,7 +68,7 @@ class Suspects(MistakesView):
         for row in auditing.ranked(found.doubt)[:LISTED].tolist():
             remark = [t"They say {markup.label(data, found.answer[row])}"]
             if not data.is_regression:
-                remark.append(t"<br>{wording.share(found.doubt[row])} disagree")
+                remark.append(t" <br>{wording.share(found.doubt[row])} disagree")
             lines.append(Line(row, False, remark, found.table.indices[row, :BESIDE]))
         if data.is_regression:
             words = "The amounts that are farthest from their neighbours’."
@@ -134,7 +134,7 @@ class Suspects(MistakesView):
             return markup.card(shown, markup.label(data, one.label or 0))
 
         setting = "test_row={}&training_row=" if line.is_test else "training_row={}&test_row="
-        words = t"<span><b>{self._title(line.row, line.is_test)}</b><br>{line.remark}</span>"
+        words = t"<span><b>{self._title(line.row, line.is_test)}</b> <br>{line.remark}</span>"
         return (
             t'<button data-set="{setting.format(line.row)}" '
             t'aria-pressed="{str(is_chosen).lower()}">'

@@ -34,13 +34,17 @@ class KeptRows(RunView):
     def code(self, k: int) -> Code:
         return Code(CodeSettings(self.run, 1), ours.condensed)
 
+    def facts(self, k: int) -> dict[str, str]:
+        small = self.run.condensed()
+        share = wording.share(small.sizes.n_train / self.run.sizes.n_train)
+        return {"share kept": share, "score": f"{small.score(1):.1%}"}
+
     def draw(self, scene: Scene) -> Html:
-        run, small = self.run, self.run.condensed()
-        share = wording.share(small.sizes.n_train / run.sizes.n_train)
+        run, small, facts = self.run, self.run.condensed(), self.facts(1)
         return lesson(
             "How many of its training rows does kNN need?",
             markup.row(_some("Condensed", small), _some("At random", fewer_rows.at_random(run))),
-            f"{share} of the rows keep {small.score(1):.1%} right. "
+            f"{facts['share kept']} of the rows keep {facts['score']} right. "
             f"All {run.sizes.n_train:,} get {run.score(1):.1%}.",
             "Hart’s rule keeps a row only if those kept so far get it wrong. So it keeps the odd "
             "ones near a boundary, and wrong labels too, and random rows can do as well.",

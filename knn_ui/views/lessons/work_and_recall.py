@@ -78,7 +78,7 @@ class WorkAndRecall(RunView):
         top = [
             markup.card(displays.of(data).card(asked, "The query")),
             t"<span><b>Test row {row}</b> {markup.label(data, data.y_test[row])}<br>"
-            t'A <b class="alarm">frame</b> marks a row that stands in for a missed one.</span>',
+            t'<b class="alarm">Orange</b> rows stand in for missed ones.</span>',
             another,
         ]
         lists = [t"<b>Every row</b><div>{[self._card(one) for one in true]}</div>"]
