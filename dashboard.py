@@ -3,12 +3,13 @@
 import streamlit as st
 
 from knn_ui import frame
+from knn_ui.join import routes
 from knn_ui.runtime import server
 
 app = st.App(
     frame.draw_page,
     lifespan=server.lifespan,
-    routes=server.ROUTES,
+    routes=routes.ROUTES,
     middleware=server.MIDDLEWARE,
     on_script_error=server.apologise,
 )

@@ -25,6 +25,7 @@ from knn_core.data.dataset import Dataset
 from knn_core.experiment import Experiment
 from knn_core.knn import algorithm
 from knn_core.room.lecture_room import FIRST_K
+from tests.browser.rooms import open_room
 from tests.driver import Visitor, chromium, serve
 from tests.sketches import pen_digits
 
@@ -59,11 +60,11 @@ async def get(url: str, path: str) -> bytes:
     return content
 
 
-async def one_phone(url: str, code: str, number: int, digits: dict[int, list[Any]]) -> Outcome:
+async def one_phone(url: str, path: str, number: int, digits: dict[int, list[Any]]) -> Outcome:
     await asyncio.sleep(SPREAD_SECONDS * number / PHONES)
     for file in re.findall(r'"(web/[^"]+)"', (await get(url, "/join")).decode()):
         await get(url, f"/{file}")
-    socket = await connect(f"ws{url[4:]}/join?room={code}&phone={number}", proxy=None)
+    socket = await connect(f"ws{url[4:]}{path}&phone={number}", proxy=None)
     screen = json.loads(await socket.recv())["screen"]
     strokes, sent = digits[int(screen["title"][-1])][number // 30], time.time()
     await socket.send(json.dumps([1, "draw", screen["number"], strokes]))
@@ -73,9 +74,9 @@ async def one_phone(url: str, code: str, number: int, digits: dict[int, list[Any
     return Outcome(sent, time.time(), files)
 
 
-async def all_phones(url: str, code: str) -> list[Outcome]:
+async def all_phones(url: str, path: str) -> list[Outcome]:
     writers = list(pen_digits(Path(os.environ["KNN_SHARED_DIR"]) / "pen").values())
-    phones = (one_phone(url, code, n, writers[n % len(writers)]) for n in range(PHONES))
+    phones = (one_phone(url, path, n, writers[n % len(writers)]) for n in range(PHONES))
     return await asyncio.wait_for(asyncio.gather(*phones), LONGEST_SECONDS)
 
 
@@ -101,13 +102,11 @@ def count_right(shown: list[Outcome], download: Path) -> int:
 def main() -> None:
     with chromium() as browser, serve() as server, ThreadPoolExecutor() as pool:
         page = (lecturer := Visitor(browser, server)).open("/room")
-        lecturer.press("Open a room")
-        lecturer.press("Start drawing")
-        code = page.locator(".invitation .code").inner_text().replace(" ", "")
+        path = open_room(lecturer, classes="")
         time.sleep(5)  # as while the class finds its phones; the tuned search loads meanwhile
         page.evaluate(WATCH_WALL)
         with peak_memory(server.pid) as peak:
-            phones, clicks = pool.submit(asyncio.run, all_phones(server.url, code)), list[float]()
+            phones, clicks = pool.submit(asyncio.run, all_phones(server.url, path)), list[float]()
             page.wait_for_selector(".climb")
             while not phones.done() or len(clicks) < 10:
                 clicks.append(page.evaluate(TIME_A_CLICK, [".drawing button", ".brief"]))

@@ -1,5 +1,6 @@
 """The room that this browser has opened. Its key is in the browser alone, and never in a link."""
 
+from functools import lru_cache
 from urllib.parse import urljoin
 
 import streamlit as st
@@ -47,5 +48,9 @@ def join_address() -> tuple[str, bool]:
 
 def invitation(room: Room) -> Invitation:
     address, _ = join_address()
-    qr_code = share.qr_code(f"{address}?room={room.code}") or ""
-    return Invitation(address, room.code, qr_code, room.head_count)
+    return Invitation(address, room.code, _qr_code(address, room.code), room.head_count)
+
+
+@lru_cache(maxsize=20)  # the page asks several times a second
+def _qr_code(address: str, code: str) -> str:
+    return share.qr_code(f"{address}?room={code}") or ""

@@ -87,9 +87,10 @@ def under_review(room: Room, wall: Wall) -> Wall | None:
 def menu(room: Room) -> None:
     if room.poll:  # another tab has asked it
         st.button("End the question on the phones", on_click=room.stop_asking)
-    with st.popover("More"):
-        if room.wall and room.wall.can_classify:
-            _download(room)
+    with (more := st.popover("More", key="more", on_change="rerun")):
+        # Made now: Streamlit would drop a file that is made on the click at the next look.
+        if more.open and (wall := room.wall) and wall.can_classify:
+            st.download_button("Download the drawings", wall.as_zip(), ZIP_NAME, on_click="ignore")
         st.session_state["admits"] = room.admits_phones
         st.toggle("Let new phones join", key="admits", on_change=_admit, args=[room])
         if room.head_count < len(room.phones):
@@ -112,11 +113,3 @@ def stay_true(room: Room, shown: object) -> None:
 
 def _admit(room: Room) -> None:
     room.admits_phones = st.session_state["admits"]
-
-
-def _download(room: Room) -> None:
-    def content() -> bytes:
-        return room.wall.as_zip() if room.wall else b""  # as it is at the click
-
-    label, icon = "Download the drawings", ":material/download:"
-    st.download_button(label, content, ZIP_NAME, "application/zip", on_click="ignore", icon=icon)

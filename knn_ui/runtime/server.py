@@ -13,14 +13,11 @@ from importlib.util import find_spec
 
 import streamlit as st
 from starlette.middleware import Middleware
-from starlette.routing import BaseRoute
 
 from knn_core.search import warm_up
-from knn_ui.join import routes
 from knn_ui.runtime import insides, jobs, memory, static_files, uploads, visitors
 from knn_ui.runtime.store import STORE
 
-ROUTES: list[BaseRoute] = [*routes.ROUTES]
 MIDDLEWARE = [Middleware(static_files.StaticFiles), Middleware(uploads.Gate)]
 TIDY_SECONDS = 5
 UNUSED_SECONDS = 15 * 60  # a large result that nobody has used for so long is dropped

@@ -11,6 +11,7 @@ import numpy as np
 import pytest
 from playwright.sync_api import expect
 
+from tests.browser.rooms import open_room, send
 from tests.driver import DASHBOARD, ROOT, Server, serve
 
 MANUAL = (ROOT / "docs/hosting.md").read_text("utf-8")
@@ -99,6 +100,18 @@ def test_under_a_sub_path(visit, site, folder):
     visitor.sees("100.0")
     assert (folder / "bodies").stat().st_mtime_ns == untouched  # nginx kept it off the disk
     assert not [request.url for request in failed if request.url.startswith("http")]
+
+
+def test_a_room_under_a_sub_path(visit, site):
+    lecturer = visit("/room", site, ignore_https_errors=True)
+    path = open_room(lecturer)
+    lecturer.sees(f"{urlsplit(site.url).netloc}/knn/join")
+    phone = visit(None, site, ignore_https_errors=True).page
+    phone.goto(site.url + path)
+    send(phone, "0")
+    expect(lecturer.page.locator(".drawing")).to_have_count(1)
+    lecturer.page.reload()
+    expect(lecturer.page.locator(".drawing")).to_have_count(1)
 
 
 def test_in_a_frame_on_another_site(visit, site):
