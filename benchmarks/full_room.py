@@ -17,6 +17,7 @@ from typing import Any, NamedTuple
 from urllib.parse import urlsplit
 
 import numpy as np
+import psutil
 from PIL import Image
 from websockets.asyncio.client import connect
 
@@ -105,15 +106,20 @@ def main() -> None:
         path = open_room(lecturer, classes="")
         time.sleep(5)  # as while the class finds its phones; the tuned search loads meanwhile
         page.evaluate(WATCH_WALL)
+        before = psutil.Process(server.pid).cpu_times()
         with peak_memory(server.pid) as peak:
             phones, clicks = pool.submit(asyncio.run, all_phones(server.url, path)), list[float]()
-            page.wait_for_selector(".climb")
+            while not (phones.done() and phones.result()) and not page.locator(".climb").count():
+                time.sleep(0.1)
             while not phones.done() or len(clicks) < 10:
                 clicks.append(page.evaluate(TIME_A_CLICK, [".drawing button", ".brief"]))
                 clicks.append(page.evaluate(TIME_A_CLICK, [".moderate button", ".climb"]))
                 time.sleep(0.5)
-        outcomes, counts = phones.result(), page.evaluate("counts")
+        cpu = sum(psutil.Process(server.pid).cpu_times()[:2]) - sum(before[:2])
+        outcomes = phones.result()
         shown = sorted(outcome for outcome in outcomes if outcome.images)
+        page.wait_for_function(f"counts.at(-1)[1] >= {len(shown)}")
+        counts = page.evaluate("counts")
         lecturer.press("More")
         right = count_right(shown, lecturer.save("Download the drawings"))
     lags = [
@@ -130,7 +136,7 @@ def main() -> None:
     print(
         f"\nSent within {np.ptp([outcome.sent for outcome in outcomes]):.1f} s. "
         f"{PHONES - len(shown)} held back; {counts[-1][1]} on the wall, {right} with the right "
-        f"neighbours. The server peaked at {peak()}."
+        f"neighbours. The server took {cpu:.1f} s of CPU, and peaked at {peak()}."
     )
 
 

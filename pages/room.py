@@ -22,7 +22,7 @@ if not (room := own_room.current()):
     st.stop()
 
 removed_from = room_tools.obey_clicks(room)
-shown, wall, invitation = room_tools.summary(room), room.wall, own_room.invitation(room)
+version, wall, invitation = room.version, room.wall, own_room.invitation(room)
 
 if not wall:
     with frame.options("tools"):
@@ -46,6 +46,4 @@ else:
         chosen = link.index("drawing", 10**9)
         view = GrowingWall(wall, features, chosen, invitation, room.too_far, removed_from)
         live.show_moment(view)
-with st.container(key="unseen"):
-    own_room.remember(room)
-    room_tools.stay_true(room, shown)
+own_room.watch(room, version)

@@ -8,11 +8,10 @@ import streamlit as st
 from knn_core.room.lecture_room import Room
 from knn_ui.controls import share
 from knn_ui.join.connections import ROOMS
-from knn_ui.runtime import browser, visitors
+from knn_ui.runtime import browser, inbox, visitors
 from knn_ui.views.room.lobby import Invitation
 
 KEY = "knn_room"  # the name of its cookie, and of what the visitor holds
-COOKIE_SECONDS = 24 * 60 * 60
 
 
 def current() -> Room | None:
@@ -27,8 +26,12 @@ def open_new() -> Room:
     return room
 
 
-def remember(room: Room) -> None:
-    browser.mount("room_key", None, {"name": KEY, "key": room.key, "seconds": COOKIE_SECONDS})
+def watch(room: Room, version: int) -> None:
+    """At the end of a page that shows that version of the room, which runs again at the next."""
+    list(inbox.take("room changed"))
+    with st.container(key="unseen"):
+        state = {"cookie": f"{KEY}={room.key}", "code": room.code, "version": version}
+        browser.mount("room_page", "room", state)
 
 
 def close(room: Room) -> None:

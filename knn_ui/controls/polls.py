@@ -11,7 +11,7 @@ from knn_ui.controls import own_room
 from knn_ui.views.room import poll_bars
 from knn_ui.views.template import render
 
-COUNT_SECONDS = 0.5  # between two counts of the answers
+COUNT_SECONDS = 1  # between two counts of the answers
 
 
 def ask(

@@ -12,7 +12,6 @@ from knn_ui.runtime import inbox, link
 from knn_ui.views import wording
 
 INTAKES: dict[Intake, str] = {"show": "Show", "hold": "Hold for approval", "stop": "Stop"}
-LOOK_SECONDS = 0.25  # between two looks at whether the page is still true
 REVIEWED_AT_ONCE = 50
 
 
@@ -88,7 +87,7 @@ def menu(room: Room) -> None:
     if room.poll:  # another tab has asked it
         st.button("End the question on the phones", on_click=room.stop_asking)
     with (more := st.popover("More", key="more", on_change="rerun")):
-        # Made now: Streamlit would drop a file that is made on the click at the next look.
+        # Made now: Streamlit would drop a file that is made on the click at the page's next run.
         if more.open and (wall := room.wall) and wall.can_classify:
             st.download_button("Download the drawings", wall.as_zip(), ZIP_NAME, on_click="ignore")
         st.session_state["admits"] = room.admits_phones
@@ -98,17 +97,6 @@ def menu(room: Room) -> None:
         if room.wall:
             st.button("Delete all drawings and start again", on_click=room.start, args=[None])
         st.button("Close the room and delete it all", on_click=own_room.close, args=[room])
-
-
-def summary(room: Room) -> object:
-    """All of the room that its page shows."""
-    return room.wall, room.waiting, room.intake, room.too_far, room.head_count, room.poll
-
-
-@st.fragment(run_every=LOOK_SECONDS)
-def stay_true(room: Room, shown: object) -> None:
-    if own_room.current() is not room or summary(room) != shown:
-        st.rerun()
 
 
 def _admit(room: Room) -> None:
