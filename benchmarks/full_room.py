@@ -109,8 +109,7 @@ def main() -> None:
         before = psutil.Process(server.pid).cpu_times()
         with peak_memory(server.pid) as peak:
             phones, clicks = pool.submit(asyncio.run, all_phones(server.url, path)), list[float]()
-            while not (phones.done() and phones.result()) and not page.locator(".climb").count():
-                time.sleep(0.1)
+            page.wait_for_selector(".climb")
             while not phones.done() or len(clicks) < 10:
                 clicks.append(page.evaluate(TIME_A_CLICK, [".drawing button", ".brief"]))
                 clicks.append(page.evaluate(TIME_A_CLICK, [".moderate button", ".climb"]))
