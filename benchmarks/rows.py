@@ -21,8 +21,8 @@ from knn_core.knn.algorithm import Neighbours
 from knn_core.search.warm_up import warm_up
 from knn_core.teaching.lessons import fewer_rows, recall
 
-RUNS = [("optdigits", "raw"), ("handwriting", "strokes"), ("cifar10", "hog"), ("mnist", "raw")]
-MORE_RUNS = [*RUNS, ("mnist", "strokes"), ("clinc150", "tfidf")]
+RUNS = [("mnist", "raw"), ("handwriting", "strokes"), ("cifar10", "hog"), ("optdigits", "raw")]
+MORE_RUNS = [*RUNS, ("mnist", "strokes"), ("clinc150", "tfidf")]  # FAISS takes no sparse rows
 QUERIES = 500
 CHANGED = 0.03
 COUNTERS: Any = faiss.cvar

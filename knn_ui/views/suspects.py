@@ -16,7 +16,7 @@ from knn_ui.views.view import Code, Settings
 
 LISTS = {"labels": "Doubtful labels", "lonely": "Loneliest", "duplicates": "Duplicates"}
 LISTED = 25  # the download has all
-BESIDE = 5  # neighbours in each line
+BESIDE = 4  # neighbours in each line
 
 
 class Line(NamedTuple):

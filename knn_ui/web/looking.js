@@ -47,7 +47,7 @@ export default function (stage, data, send) {
       ${circles(measured, 10, `class="measured" fill="${blue}"`)}
       ${circles(nearest, 18, `fill="none" stroke="${INK}" stroke-width="4"`)}
       <path d="${crosses.join("")}" stroke="${orange}" stroke-width="9" stroke-linecap="round"/>`;
-    const end = steps.length < now.distances ? " It has stopped by itself." : "";
+    const end = steps.length < now.distances ? " It has finished." : "";
     stage.querySelector("[data-part=readout]").textContent =
       `${counted(steps.length)} instead of ${points.length}: ${k - missed.length} of the ${k} nearest found.${end}`;
   }

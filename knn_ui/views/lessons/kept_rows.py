@@ -46,8 +46,8 @@ class KeptRows(RunView):
             markup.row(_some("Condensed", small), _some("At random", fewer_rows.at_random(run))),
             f"{facts['share kept']} of the rows keep {facts['score']} right. "
             f"All {run.sizes.n_train:,} get {run.score(1):.1%}.",
-            "Hart’s rule keeps a row only if those kept so far get it wrong. So it keeps the odd "
-            "ones near a boundary, and wrong labels too, and random rows can do as well.",
+            "Hart’s rule keeps a row only if those kept so far get it wrong: mostly odd ones, near "
+            "a boundary.",
         )
 
 

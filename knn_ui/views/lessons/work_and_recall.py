@@ -75,9 +75,10 @@ class WorkAndRecall(RunView):
         row, true = int(result.queries[query]), result.exact[query]
         asked = data.observation(row, test=True)
         another = markup.served(markup.button("Another query", f"query={(query + 1) % count}"))
+        name = markup.name(asked.title) or f"row {row}"
         top = [
             markup.card(displays.of(data).card(asked, "The query")),
-            t"<span><b>Test row {row}</b> {markup.label(data, data.y_test[row])}<br>"
+            t"<span><b>Test {name}</b> {markup.label(data, data.y_test[row])}<br>"
             t'<b class="alarm">Orange</b> rows stand in for missed ones.</span>',
             another,
         ]
