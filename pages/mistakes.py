@@ -10,7 +10,7 @@ TRAINING_VIEWS = {"suspects": "Suspects"}
 
 run = sidebar.experiment()
 k = live.k_slider(results.largest_k(run))
-with (options := frame.options()):
+with (options := frame.options(align="center")):
     of_tests = AMOUNT_VIEWS if run.source.is_regression else CLASS_VIEWS
     name = widgets.buttons("View", "view", of_tests | TRAINING_VIEWS)
     judged = results.Scoring() if name == "suspects" else scoring.choose(run.source)

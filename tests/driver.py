@@ -35,6 +35,8 @@ WATCH_REQUESTS = """{
     };
 }"""
 PAUSE = "ms => new Promise(done => setTimeout(requestAnimationFrame, ms, done))"  # in its own time
+MORE_SETTINGS = ".st-key-more_settings details:not([open]) summary"
+MORE_OPTIONS = ".st-key-more_options [data-testid=stPopoverButton]"
 
 PATIENCE_MS = 1000 * int(os.environ.get("KNN_TEST_SECONDS", 40))  # for anything on a page
 expect.set_options(timeout=PATIENCE_MS)
@@ -112,29 +114,44 @@ class Visitor:
         link.first.click()
         self.settle()
 
-    def press(self, name: str) -> None:
-        controls = self.page.locator("section, main").locator("button, label")
-        controls.get_by_text(name, exact=True).filter(visible=True).first.click()
+    @contextmanager
+    def unfolded(self, control: Locator) -> Iterator[Locator]:
+        """The control, once the fold that holds it is open. A pop-over is closed again after."""
+        control, more = control.filter(visible=True).first, self.page.locator(MORE_OPTIONS)
+        is_popped = False
+        if not control.count() and (closed := self.page.locator(MORE_SETTINGS)).is_visible():
+            closed.click()
+            self.page.evaluate(PAUSE, 100)
+        if not control.count() and more.is_visible():
+            more.click()
+            is_popped = True
+        yield control
         self.settle()
+        if is_popped and self.page.get_by_test_id("stPopoverBody").is_visible():
+            more.click()
+
+    def press(self, name: str) -> None:
+        places = self.page.locator("section, main, [data-testid=stPopoverBody]")
+        with self.unfolded(places.locator("button, label").get_by_text(name, exact=True)) as it:
+            it.click()
 
     def pick(self, label: str, option: str) -> None:
-        self.page.get_by_role("combobox", name=label, exact=True).click()
-        self.page.get_by_role("option", name=option, exact=True).click()
-        self.settle()
+        with self.unfolded(self.page.get_by_role("combobox", name=label, exact=True)) as menu:
+            menu.click()
+            self.page.get_by_role("option", name=option, exact=True).click()
 
     def type(self, label: str, value: object) -> None:
-        box = self.page.get_by_label(label, exact=True)
-        box.fill(str(value))
-        box.press("Enter")
-        self.settle()
+        with self.unfolded(self.page.get_by_label(label, exact=True)) as box:
+            box.fill(str(value))
+            box.press("Enter")
 
     def slider(self, label: str) -> Locator:
         return self.page.get_by_role("slider", name=re.compile(rf"^{label}\b"))
 
     def slide(self, label: str, key: str, times: int = 1) -> None:
-        for _ in range(times):
-            self.slider(label).press(key)
-        self.settle()
+        with self.unfolded(self.slider(label)) as slider:
+            for _ in range(times):
+                slider.press(key)
 
     def click_chart(self, key: str, across: float, up: float) -> None:
         box = self.page.locator(f"[data-name={key}] .nsewdrag").bounding_box()
@@ -166,8 +183,10 @@ class Visitor:
         return self.save(label).read_text(encoding="utf-8-sig")
 
     def save(self, label: str) -> Path:
+        if not (button := self.page.get_by_role("button", name=label)).count():
+            self.page.locator(".scene footer summary").click()
         with self.page.expect_download() as started:
-            self.page.get_by_role("button", name=label).click()
+            button.click()
         return Path(started.value.path())
 
     @property

@@ -94,7 +94,7 @@ class Firefox(Tab):
         self.in_tab("input.setFiles", element={"sharedId": found}, files=[str(path)])
 
     def download(self, label, ending):
-        self.click("button", label)
+        self.save(label)
 
         def arrived():
             whole = not any(self.downloads.glob("*.part"))

@@ -91,6 +91,12 @@ class Tab(ABC):
     def click(self, selector, text=""):
         self.drag(selector, [(0.5, 0.5)], text)
 
+    def save(self, label):
+        """Click a button that saves a file, which may be in the Save menu."""
+        if not self.value(f"(...a) => Boolean(({FIND})(...a))", "button", label):
+            self.click(".scene footer summary")
+        self.click("button", label)
+
     def press(self, keys):
         strokes = [{"type": kind, "value": key} for key in keys for kind in ("keyDown", "keyUp")]
         self.act("key", strokes)

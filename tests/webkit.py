@@ -97,7 +97,7 @@ class WebKit(Tab):
 
     def download(self, label, ending):
         self.value("() => { kept.file = null }")
-        self.click("button", label)
+        self.save(label)
         return base64.b64decode(wait_for(lambda: self.value("() => kept.file"), ending))
 
     def screenshot(self):

@@ -15,8 +15,11 @@ from knn_ui.views.results import Scoring
 def query_row(run: Experiment) -> int:
     """A test row that is worth looking at, with a button for the next such row."""
     suggested = jobs.compute(home.suggested_rows, run)
+    first = suggested[0]
+    if link.DEFAULT_DATASET in st.session_state:  # any other link keeps the row that it always had
+        first = jobs.compute(home.clearest_row, run, tuple(suggested))
     another = st.container(width="content")
-    row = widgets.number("Test row", "row", 0, run.sizes.n_test - 1, suggested[0], width=230)
+    row = widgets.number("Test row", "row", 0, run.sizes.n_test - 1, first, width=230)
     link.settle(row=row)  # so that another metric or other features show the same query
     after = suggested.index(row) + 1 if row in suggested else 0
     go_on = partial(link.change, row=suggested[after % len(suggested)])

@@ -45,7 +45,7 @@ def folds(run: Experiment) -> int:
 
 def other_curves(run: Experiment) -> tuple[Experiment, ...]:
     """The experiments to draw beside the chosen one."""
-    compare = widgets.menu("Compare", "compare", COMPARISONS, width=120)
+    compare = widgets.menu("Compare", "compare", COMPARISONS, width=185)
     runs = []
     if compare == "metric":
         runs = [replace(run, metric=name) for name in METRICS]

@@ -45,7 +45,10 @@ def show_moment(view: View) -> None:
 
 
 def download(label: str, file_name: str, columns: Callable[[], Mapping[str, Any]]) -> None:
-    """A button for a CSV file, which is made only when it is clicked."""
+    """A button for a CSV file, which is made only when it is clicked.
+
+    Among a page's "options", it is an entry of the Save menu instead.
+    """
 
     def content() -> bytes:
         return jobs.run(object(), lambda: wording.as_csv(columns()))

@@ -14,7 +14,7 @@ TITLES = {name: MEASURES[name].title for name in ("accuracy", "balanced", "f1")}
 def choose(source: Dataset) -> Scoring:
     if source.is_regression:
         return Scoring()
-    measure = widgets.menu("Score", "score", TITLES, width=170)
+    measure = widgets.menu("Score", "score", TITLES, width=225)
     return Scoring(None if measure == "accuracy" else measure, threshold(source))
 
 

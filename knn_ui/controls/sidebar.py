@@ -16,15 +16,18 @@ from knn_ui.views.view import OWN, usual_sizes
 
 FEWEST_TRAINING_ROWS = 5  # for five folds
 MOST_COMPONENTS = 200
+FIRST_DATASET = "mnist-sample"  # anyone can read it at a glance
+UNNAMED_DATASET = "optdigits"  # what a link without a dataset has always meant
 
 
 def experiment(
-    dataset: str = "optdigits", features: str | None = None, measures: bool = True
+    dataset: str = UNNAMED_DATASET, features: str | None = None, measures: bool = True
 ) -> Experiment:
     """Draw the sidebar, with these defaults. Until the dataset is here, the page stops.
 
     A page that `measures` no distance gets no controls for that.
     """
+    _name_the_default(FIRST_DATASET if dataset == UNNAMED_DATASET else dataset)
     with st.sidebar:
         name = widgets.menu(
             "Dataset", "dataset", datasets.titles(), dataset, also=dependents.OF_DATASET
@@ -37,10 +40,15 @@ def experiment(
         pin = {"dataset": datasets.titles()[name]}
         if by_kind.of(source).has_columns:
             source = columns.chosen(source, pin)
-        rows = _rows(source, pin)
+        sizes = _sizes(source, pin)
+        usual, rarer = st.container(), st.expander("More settings", key="more_settings")
+        with rarer:
+            rows = Rows(*sizes, _seed())
+            weights = widgets.weights() if measures else "uniform"
         if measures:
-            chosen = _features(source, rows.n_train, features, pin)
-            run = Experiment(source, chosen, widgets.metric(), widgets.weights(), rows, memo)
+            with usual:
+                chosen = _features(source, rows.n_train, features, pin)
+                run = Experiment(source, chosen, widgets.metric(), weights, rows, memo)
         else:
             run = Experiment(source, rows=rows, memo=memo)
         if named:
@@ -56,7 +64,18 @@ def without_controls(dataset: str) -> Experiment:
     return Experiment(datasets.load(dataset), memo=visitors.cache_for(is_private=False))
 
 
-def _rows(source: Dataset, pin: dict[str, str]) -> Rows:
+def _name_the_default(dataset: str) -> None:
+    """After the bare address, each page puts its own data in the link, until one is chosen."""
+    state = st.session_state
+    is_chosen = any(map(link.has, ("train", "test", "features", "columns", "step")))
+    if is_chosen or link.text("dataset") != state.get(link.DEFAULT_DATASET):
+        state.pop(link.DEFAULT_DATASET, None)
+    elif (title := catalog.DATASETS[dataset].title) != state[link.DEFAULT_DATASET]:
+        link.settle(dataset=title, **dependents.OF_DATASET)
+        state[link.DEFAULT_DATASET] = title
+
+
+def _sizes(source: Dataset, pin: dict[str, str]) -> tuple[int, int]:
     all_train, all_test = len(source.X_train), len(source.X_test)
     usual_train, usual_test = usual_sizes(source)
     n_train = _size("Training rows", "train", FEWEST_TRAINING_ROWS, all_train, usual_train, pin)
@@ -67,14 +86,15 @@ def _rows(source: Dataset, pin: dict[str, str]) -> Rows:
             type="tertiary",
             on_click=lambda: link.change(**pin, train=all_train, test=all_test),
         )
+    return n_train, n_test
+
+
+def _seed() -> int | None:
+    """None for the first rows."""
     ways = {False: "First", True: "Random"}
-    random = widgets.buttons(
-        "Rows", "rows", ways, also=dependents.OF_ROWS, label_visibility="collapsed"
-    )
-    seed = (
-        widgets.number("Seed", "seed", 0, 999_999, 0, also=dependents.OF_ROWS) if random else None
-    )
-    return Rows(n_train, n_test, seed)
+    if not widgets.buttons("Rows", "rows", ways, also=dependents.OF_ROWS):
+        return None
+    return widgets.number("Seed", "seed", 0, 999_999, 0, also=dependents.OF_ROWS)
 
 
 def _size(label: str, name: str, fewest: int, total: int, usual: int, pin: dict[str, str]) -> int:

@@ -183,7 +183,9 @@ def _give_answer(step: Step | None, guess: int | None) -> None:
 def _go(tour: str, step: Step | None, present: bool = False) -> None:
     """Without a step, to the tour's contents."""
     settings = {"tour": tour or lecture.WHOLE, "k": str(USUAL_K)}
-    if step:
+    if not step:
+        st.session_state[link.DEFAULT_DATASET] = ""  # who leaves from here starts afresh
+    else:
         presents = present or link.flag("present")
         settings |= step.settings | {"step": step.name, "present": "true" if presents else ""}
     link.follow(urlencode(settings), whole=True)

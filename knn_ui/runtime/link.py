@@ -20,6 +20,7 @@ from knn_ui.runtime import browser, inbox
 from knn_ui.views.wording import markdown
 
 FLAGS = {False: "false", True: "true"}
+DEFAULT_DATASET = "default dataset"  # the link's, in a session whose visitor has chosen none
 
 hidden: ContextVar[DeltaGenerator | None] = ContextVar("a place for scripts", default=None)
 
@@ -30,6 +31,8 @@ def begin(page: str) -> None:
     # Our addresses always name k, so an empty one comes from the menu, which keeps the settings.
     if address and state.get("page shown") != page:
         state["link"] = address
+    if not address and "page shown" not in state and page == "home":
+        state[DEFAULT_DATASET] = ""
     state["page shown"] = page
     for _, message in inbox.take("link"):
         follow(**message)

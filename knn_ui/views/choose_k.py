@@ -37,11 +37,13 @@ class ScoreCurves(ScoredView):
     folds: int = 0  # none for no cross-validation
     with_training: bool = False
     others: tuple[Experiment, ...] = ()  # which differ from `run` in one setting
+    each_fold: bool = False  # whether every fold's scores are dots
 
     @property
     def settings(self) -> Settings:
         folds = LEAVE_ONE_OUT if self.folds == self.run.sizes.n_train else self.folds
         own = {"cv": folds, "training": self.with_training or None, "compare": self._compared}
+        own["each_fold"] = self.each_fold or None
         if self._compared == "features":
             own["model"] = any(other.features.extractor.pretrained for other in self.others)
         return super().settings | own
@@ -63,7 +65,10 @@ class ScoreCurves(ScoredView):
     def draw(self, scene: Scene) -> Html:
         found, data = self.scores(), self.run.data
         title = self.scoring.title(data)
-        chart = curves.by_k(scene, self._traces(found), title, not data.is_regression)
+        traces = self._traces(found)
+        chart = curves.by_k(scene, traces, title, not data.is_regression)
+        chart.layout["showlegend"] = False
+        key = curves.key(scene, chart, traces, lambda score: results.shown(data, score))
         if found.validation is None:
             button = markup.button("Cross-validate", "cv=5+folds")
             advice = markup.served(t"The test rows must not choose k. {button} for that.")
@@ -82,6 +87,7 @@ class ScoreCurves(ScoredView):
                 grow=0,
             ),
             t'<p class="remark steady" {scene.live(self._remarks())}></p>',
+            key,
             scene.chart(chart, "curve", "The score against k"),
         ]
 
@@ -172,7 +178,7 @@ class ScoreCurves(ScoredView):
         if found.validation is not None:
             fold_ks = curves.ks_of(found.validation)
             traces.append(line(fold_ks, found.validation, "Cross-validation", colours.ORANGE))
-            if found.by_fold is not None:
+            if self.each_fold and found.by_fold is not None:
                 dot = {"size": "0.25em", "color": colours.ORANGE, "opacity": 0.6}
                 dotted = np.unique(np.geomspace(1, len(fold_ks), DOTTED_KS).round().astype(int))
                 each = np.repeat(dotted, self.folds), found.by_fold[dotted - 1].ravel()

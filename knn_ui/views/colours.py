@@ -1,8 +1,10 @@
 """One colour per class, the same on every page."""
 
-# M. Petroff's ten colours, chosen to stay apart with colour-vision deficiencies.
-PALETTE = "#3f90da #ffa90e #bd1f01 #94a4a2 #832db6 #a96b59 #e76300 #b9ac70 #717581 #92dadd".split()  # noqa: SIM905
-BLUE, ORANGE, RED, GREY, PURPLE, BROWN, DARK_ORANGE, OLIVE, SLATE, CYAN = PALETTE
+# Eight of M. Petroff's ten colours, chosen to stay apart with colour-vision deficiencies. Indigo
+# and yellow stand in for his reds: a red or green class would read as wrong or right.
+PALETTE = "#3f90da #ffa90e #832db6 #94a4a2 #a96b59 #92dadd #2e2eda #b9ac70 #717581 #f7ef77".split()  # noqa: SIM905
+BLUE, ORANGE, PURPLE, GREY, BROWN, CYAN, INDIGO, OLIVE, SLATE, YELLOW = PALETTE
+RED, DARK_ORANGE, GREEN = "#bd1f01", "#e76300", "#009e73"
 LIGHT = 120  # of 255; on a brighter colour, black text reads better than white
 
 

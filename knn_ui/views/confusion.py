@@ -12,10 +12,11 @@ from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
 
 MOST_CLASSES = 26  # the alphabet; with more, a cell is too small for its number
+MOST_SLANTED = 12  # more names than this would touch each other at a slant
 PER_PAGE = 10
 MOST_CARDS = 60  # of rows that are on that page at some k
 CELL = 100  # a cell's side in the SVG's units; WebKit spaces a font of under one unit wrongly
-WRONG = colours.DARK_ORANGE
+RIGHT, WRONG = colours.GREEN, colours.DARK_ORANGE
 
 
 def matrix(
@@ -41,7 +42,7 @@ def matrix(
         share = count / (members[true] if as_shares else members.max())
         return (
             t"<rect {square_at(true, said)} "
-            t'fill="{colours.BLUE if true == said else WRONG}" opacity="{0.8 * share**0.5:.2f}"/>'
+            t'fill="{RIGHT if true == said else WRONG}" opacity="{0.8 * share**0.5:.2f}"/>'
             t'<text x="{(said + 0.5) * CELL:.0f}" y="{(true + 0.5) * CELL:.0f}" dy=".35em">'
             t"{wording.share(share) if as_shares else count}</text>"
         )
@@ -69,7 +70,11 @@ def matrix(
     ticks = {"tickvals": list(range(size)), "ticktext": [names[label] for label in classes]}
     ticks_font = {"size": f"{min(1, 17 / size):.2f}em"}
     options = {**ticks, "tickfont": ticks_font, "showgrid": False, "constrain": "domain"}
-    x = Axis("Predicted class", (-0.5, size - 0.5), options)
+    slant = -45 if size <= MOST_SLANTED else -90  # left to itself, Plotly drops the last name
+    are_short = max(map(len, names)) <= markup.SHORT_LABEL
+    x = Axis(
+        "Predicted class", (-0.5, size - 0.5), options | {"tickangle": 0 if are_short else slant}
+    )
     y = Axis("True class", (size - 0.5, -0.5), options | {"scaleanchor": "x"})
     chart = Chart(x, y, [{"x": [], "y": [], "hoverinfo": "skip"}], [layer])
     hint = [markup.served("Click a cell to see its test rows.")]
@@ -103,7 +108,15 @@ def behind(
         cards.append(markup.card(content, "", t"{choose(number)} {shown}", number == row))
     if start + PER_PAGE < len(now):
         cards.append(_turn("→", choose(now[start + PER_PAGE])))
-    return t'<p class="lead" {title}></p><div class="strip">{cards}</div>'
+    cell_rows = t'<p class="lead" {title}></p><div class="strip">{cards}</div>'
+    if row is None:
+        return cell_rows
+    # The row that is explained below stays when k moves it to another cell, and must say so.
+    words = {True: f"Test row {row}", False: f"Test row {row} is in another cell at this k"}
+    return [
+        cell_rows,
+        t'<p class="remark chosen-row" {scene.following(inside[row], words.__getitem__)}></p>',
+    ]
 
 
 def _turn(arrow: str, click: Html) -> Html:

@@ -1,6 +1,6 @@
 """The chart of scores against k."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 
 import numpy as np
 
@@ -11,13 +11,14 @@ from knn_ui.views.template import Html
 
 TICKS = [1, 2, 3, 5, 10, 20, 30, 50, 100, 200, 500]
 OTHERS = [
-    (colours.RED, "dash"),
-    (colours.PURPLE, "dot"),
+    (colours.PURPLE, "dash"),
+    (colours.GREEN, "dot"),
     (colours.OLIVE, "longdash"),
     (colours.BROWN, "dashdot"),
     (colours.CYAN, "solid"),
     (colours.SLATE, "longdashdot"),
 ]
+DASHES = {"dot": "2 3", "dash": "7 4", "longdash": "12 4", "dashdot": "7 3 2 3"}  # as Plotly's look
 
 
 def ks_of(scores: np.ndarray) -> np.ndarray:
@@ -60,6 +61,47 @@ def by_k(
     ]
     chart.marks.append(t"<g {scene.live(map(mark, range(1, largest + 1)))}></g>")
     return chart
+
+
+def key(scene: Scene, chart: Chart, traces: list[Trace], show: Callable[[float], str]) -> Html:
+    """In place of a legend: each curve's name, with its number at k. The chart gets a dot there."""
+    ks = ks_of(traces[0]["y"]).tolist()
+
+    def is_curve(trace: Trace) -> bool:
+        return trace["mode"] == "lines" and np.array_equal(trace["x"], ks_of(trace["y"]))
+
+    def entry(trace: Trace) -> Html:
+        number: Html = ""
+        if is_curve(trace):
+            shown = [*map(show, trace["y"]), "–"]  # a fold has fewer rows, so its k ends sooner
+            number = t"<b {scene.live(shown)}></b>"
+        return (
+            t'<span><svg aria-hidden="true">{_swatch(trace)}</svg> {trace["name"]} {number}</span>'
+        )
+
+    def points(k: int) -> Html:
+        return [
+            t'<circle {chart.place(k, trace["y"][k - 1], "cx", "cy")} r="0.3em" '
+            t'fill="{trace["line"]["color"]}"/>'
+            for trace in others
+            if k <= len(trace["y"])
+        ]
+
+    others = list(filter(is_curve, traces[1:]))
+    chart.marks.append(t"<g {scene.live(map(points, ks))}></g>")
+    return t'<p class="key">{[entry(trace) for trace in traces]}</p>'
+
+
+def _swatch(trace: Trace) -> Html:
+    if "fill" in trace:
+        return t'<rect width="100%" height="100%" fill="{trace["fillcolor"]}"/>'
+    if "marker" in trace:
+        return t'<circle cx="50%" cy="50%" r="0.15em" fill="{trace["marker"]["color"]}"/>'
+    style = trace["line"]
+    return (
+        t'<line x2="100%" y1="50%" y2="50%" stroke="{style["color"]}" stroke-width="0.2em" '
+        t'stroke-dasharray="{DASHES.get(style["dash"], "none")}"/>'
+    )
 
 
 def flag(chart: Chart, k: int, score: float, words: str) -> Html:

@@ -6,6 +6,7 @@ import numpy as np
 
 from knn_core.experiment import Experiment
 from knn_core.knn import evaluation, mistakes
+from knn_core.knn.votes import USUAL_K
 from knn_core.teaching.recipes import ours, scikit
 from knn_core.teaching.recipes.writing import CodeSettings
 from knn_ui.views import explanation, markup, results, wording
@@ -52,6 +53,14 @@ class OneQuery(RunView):
         query = data.observation(self.row, test=True)
         picture = explanation.wide(scene, run, query, table, self.scoring.threshold)
         return [markup.paragraph("lead", idea), picture]
+
+
+def clearest_row(run: Experiment, rows: tuple[int, ...]) -> int:
+    """For a newcomer: the first of these that a majority gets right, though not all of the vote."""
+    data, k = run.data, min(USUAL_K, run.sizes.n_train)
+    table = run.model().kneighbors(run.test_features()[list(rows)], k)
+    agreeing = (data.y_train[table.indices] == data.y_test[list(rows), None]).sum(axis=1)
+    return rows[int(((k / 2 < agreeing) & (agreeing < k)).argmax())]
 
 
 def suggested_rows(run: Experiment) -> list[int]:

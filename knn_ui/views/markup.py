@@ -6,16 +6,27 @@ from knn_core.data.dataset import Dataset
 from knn_ui.views import colours, wording
 from knn_ui.views.template import Html
 
+SHORT_LABEL = 2  # so few letters fit anywhere
+LONGEST_LABEL = 60  # more than this is a sentence, of which the two ends are shown
+
 
 def label(data: Dataset, y: float) -> Html:
     """A class's name on its colour, or an amount."""
     if data.is_regression:
         return t"<b>{wording.number(y)}</b>"
     name, colour = data.class_names[int(y)], int(y) % len(colours.PALETTE)
-    if len(name) > wording.LONGEST_NAME:
-        shown = wording.all_short(data.class_names)[int(y)]
-        return t'<span class="label c{colour}" title="{name}">{shown}</span>'
-    return t'<span class="label c{colour}">{name}</span>'
+    if len(name) <= SHORT_LABEL:
+        return t'<span class="label c{colour}">{name}</span>'
+    shown = name if len(name) <= LONGEST_LABEL else wording.all_short(data.class_names)[int(y)]
+    tip = "" if shown == name else t' title="{name}"'
+    sizes = f"--letters:{len(shown)};--half:{_longer_line(shown)}"  # the style sheet fits its type
+    return t'<span class="label c{colour}" style="{sizes}"{tip}>{shown}</span>'
+
+
+def _longer_line(name: str) -> int:
+    """How many letters wide it is on two lines, broken at the best space."""
+    spaces = [at for at, letter in enumerate(name) if letter == " "]
+    return min((max(at, len(name) - at - 1) for at in spaces), default=len(name))
 
 
 def name(text: str) -> Html:

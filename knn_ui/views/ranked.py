@@ -28,7 +28,9 @@ def title(scene: Scene, table: Neighbours, start: str = "Its") -> Html:
 
 
 def caption(rank: int, label: Html, distance: float) -> Html:
-    return t"<i>#{rank}</i> {label}<br><i>d = {wording.number(distance)}</i>"
+    """The rank is an ordinal on a line below the label, or "#2 1" would read as one number."""
+    ending = "th" if 10 < rank % 100 < 14 else {1: "st", 2: "nd", 3: "rd"}.get(rank % 10, "th")
+    return t"{label}<br><i>{rank}{ending} · d = {wording.number(distance)}</i>"
 
 
 def fitted(scene: Scene, cards: Sequence[Html], shape: float) -> Html:

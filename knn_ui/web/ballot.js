@@ -26,7 +26,7 @@ const TIE = "a tie, so the smallest label wins";
 /** @type {(ballot: Ballot, at: number) => string} */
 function verdict({ classes, answers, tied, truth, isSteady }, at) {
   const [given, remarks] = [answers[at], []];
-  if (truth !== null && classes) remarks.push(given === truth ? "✓ right" : "✗ wrong");
+  if (truth !== null && classes) remarks.push(given === truth ? '<b class="right">✓ right</b>' : '<b class="wrong">✗ wrong</b>');
   if (truth !== null && !classes) remarks.push(`off by ${number(Math.abs(given - truth))}`);
   if (tied?.[at] && !isSteady) remarks.push(TIE);
   return `Prediction: ${classes ? classes[given].label : `<b>${number(given)}</b>`} <small>${remarks.join(" · ")}</small>`;

@@ -2,7 +2,7 @@
 
 import { change } from "./address.js";
 import * as outbox from "./outbox.js";
-import { draw, follow } from "./scene.js";
+import { draw, follow, paperOf } from "./scene.js";
 import { chooseK, currentK } from "./slider.js";
 
 const SCROLLING = ".scroll, .fit, .gallery";
@@ -75,20 +75,42 @@ function rememberPlace(stage) {
   };
 }
 
+const button = ([textContent, title, onclick]) =>
+  Object.assign(document.createElement("button"), { textContent, title, ariaLabel: title, onclick });
+
 function showFooter({ root, scene, actions }) {
   root.querySelector("footer p").textContent = scene.caption;
-  const save = (how) => async () => (await import("./save.js"))[how](root);
+  const nav = root.querySelector("footer nav");
+  if (nav.knn === String(actions)) return;
+  nav.knn = String(actions);
   const buttons = [
     ...actions.map((name) => [name, name, () => send("action", name)]),
     ["Present", "Presentation mode", () => document.dispatchEvent(new Event("present"))],
-    ["PNG", "Save as PNG", save("asPng")],
-    ...(scene.charts.length ? [["SVG", "Save as SVG", save("asSvg")]] : []),
-    ["Web page", "Save as a web page", save("asPage")],
   ];
-  const menu = root.querySelector("footer nav");
-  if (menu.textContent === buttons.map(([text]) => text).join("")) return;
-  const made = buttons.map(([textContent, title, onclick]) =>
-    Object.assign(document.createElement("button"), { textContent, title, ariaLabel: title, onclick }),
-  );
-  menu.replaceChildren(...made);
+  nav.replaceChildren(...buttons.map(button), saveMenu(root));
 }
+
+// It is filled when it is opened. A download among the page's options is one of its entries.
+function saveMenu(root) {
+  const menu = Object.assign(document.createElement("details"), { innerHTML: "<summary>Save</summary><div></div>" });
+  const list = menu.querySelector("div");
+  const save = (how) => async () => (await import("./save.js"))[how](root);
+  menu.querySelector("summary").onclick = () => {
+    const tables = [...document.querySelectorAll(".st-key-options .stDownloadButton button")];
+    const entries = [
+      ["PNG", "Save as PNG", save("asPng")],
+      ...(root.querySelector("[data-chart]") ? [["SVG", "Save as SVG", save("asSvg")]] : []),
+      ["Web page", "Save as a web page", save("asPage")],
+      ...tables.map((table) => [table.querySelector("p").textContent, table.querySelector("p").textContent, () => table.click()]),
+    ];
+    list.replaceChildren(...entries.map(button));
+    list.style.setProperty("--paper", paperOf(root));
+  };
+  menu.onkeydown = ({ key }) => key === "Escape" && menu.removeAttribute("open");
+  return menu;
+}
+
+document.addEventListener("click", ({ target }) => {
+  const menu = document.querySelector(".scene footer details[open]");
+  if (menu && target !== menu.firstChild) menu.removeAttribute("open");
+});

@@ -10,7 +10,7 @@ from tests.proxy import Proxy
 
 
 def test_settings_survive_pages_a_reload_and_a_new_browser(visit):
-    visitor = visit("/")
+    visitor = visit("/?k=5")
     visitor.pick("Dataset", "MNIST sample")
     visitor.type("Training rows", 300)
     visitor.press("Random")
@@ -30,7 +30,7 @@ def test_settings_survive_pages_a_reload_and_a_new_browser(visit):
 
 
 def test_back_takes_one_press_a_page_and_shows_what_was_seen(visit):
-    visitor = visit("/")
+    visitor = visit("/?k=5")
     entries = visitor.page.evaluate("history.length")
     visitor.go("Choose k")
     visitor.type("Training rows", 400)

@@ -108,8 +108,8 @@ def test_a_saved_page_works_offline(visit, browser, tmp_path, path):
 def test_pictures_have_a_slides_size_and_a_caption(visit):
     visitor = visit("/mistakes?k=3", viewport={"width": 900, "height": 600})
     pixels = np.asarray(Image.open(visitor.save("Save as PNG")).convert("RGB"), int)
-    blue = (pixels[..., 2] - pixels[..., 0] > 80)[:, :900]
-    assert pixels.shape == (1080, 1920, 3) and blue.any(axis=0).sum() > 600  # the diagonal
+    green = (pixels[..., 1] - pixels[..., 0] > 80)[:, :900]
+    assert pixels.shape == (1080, 1920, 3) and green.any(axis=0).sum() > 600  # the diagonal
     words = list(ElementTree.parse(visitor.save("Save as SVG")).getroot().itertext())
     assert "Optdigits · 3,823 training / 1,797 test, first rows · Raw values · L2 · k = 3" in words
     assert {"Predicted class", "178"} <= set(words)

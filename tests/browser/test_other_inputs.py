@@ -34,6 +34,7 @@ def test_by_keyboard_alone(visit):
     press(visitor, "^Mistakes$", "Enter")
     press(visitor, "^9 as 3$", "Enter")
     visitor.sees("× 9 taken for 3")
+    press(visitor, "^Save$", "Enter")
     with visitor.page.expect_download():
         press(visitor, "^Save as PNG$", "Enter")
     press(visitor, "^Digit$", "Enter")

@@ -16,7 +16,7 @@ DATA = load_dataset("optdigits")
 
 
 def test_home_opens_on_a_disputed_query_and_offers_another(visit):
-    visitor, model = visit("/"), KNearestNeighbor().train(DATA.X_train, DATA.y_train)
+    visitor, model = visit("/?k=5"), KNearestNeighbor().train(DATA.X_train, DATA.y_train)
     rows = []
     for _ in range(2):
         rows.append(int(visitor.page.get_by_label("Test row", exact=True).input_value()))
