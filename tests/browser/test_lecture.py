@@ -145,3 +145,14 @@ def test_a_released_link(reader, dataset, path, words):
     reader.open(path)
     reader.sees(words)
     assert not reader.page.get_by_test_id("stToast").count()  # about a value that does not apply
+
+
+def test_the_bare_address_names_each_pages_own_data_until_one_is_chosen(visit):
+    visitor = visit("/")
+    visitor.sees("✓ right")
+    for title, dataset in [("Predict", "Penguins"), ("Explore", "MNIST+sample")]:
+        visitor.go(title)
+        expect(visitor.page).to_have_url(re.compile(re.escape(f"dataset={dataset}")))
+    visitor.pick("Dataset", "Wine")
+    visitor.go("Predict")
+    visitor.sees("Wine · ")
