@@ -125,7 +125,7 @@ class TableFile(Grid):
         roles = {}
         for position, (name, column) in enumerate(self.sample.items()):
             role = propose_role(column, position == 0, self.has_header)
-            if role.kind == "left out":  # a rare value may be in the other rows
+            if role.kind == "left out" and role.why != FREE_TEXT:  # the sample may lack rare values
                 role = propose_role(self.columns[name], position == 0, self.has_header)
             says = self.declared.get(name, Declared())
             kind = says.holds if says.role in ("", "target") else says.role
