@@ -12,7 +12,7 @@ from knn_ui.views import markup, table_cells, wording
 from knn_ui.views.template import Html
 from knn_ui.views.wording import number
 
-TERM_TITLES = {"l2": "difference²", "l1": "|difference|", "cosine": "product"}
+TERM_TITLES = {"l2": "squared", "l1": "absolute", "cosine": "product"}
 SCALED = ("standardised", "min-max")
 
 
