@@ -17,6 +17,7 @@ NAMES = [
     "first_visit",
     "playground",
     "classroom",
+    "crowd",
     "full_room",
     "digits",
     "features",

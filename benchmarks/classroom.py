@@ -3,7 +3,6 @@
 import asyncio
 import base64
 import io
-import re
 import sys
 import time
 from collections.abc import AsyncIterator, Awaitable, Callable
@@ -68,18 +67,15 @@ async def everyone_draws(server: Server, first_seed: int = 0) -> tuple[float, fl
     async with arrived(server, CLASS) as phones:
         await together(server, [phone.open("/digit") for phone in phones])
         strokes = [
-            phone.trigger("pad", "png", f"data:image/png;base64,{picture}")
+            phone.send("drawing", {"png": f"data:image/png;base64,{picture}", "strokes": "[]"})
             for phone, picture in zip(phones, pictures, strict=True)
         ]
         return *await together(server, list(strokes)), phones
 
 
 def answer_at_five(phone: Phone) -> int | None:
-    for _, changes in (phone.scene() or {"slots": []})["slots"]:
-        value = [value for k, value in changes if k <= 5][-1]
-        if said := re.match(r"Prediction: <[^>]+>(\d)", value):
-            return int(said[1])
-    return None
+    ballots = (phone.scene() or {}).get("ballots")
+    return ballots[0]["answers"][4] if ballots else None
 
 
 async def opening(server: Server) -> None:
@@ -104,19 +100,21 @@ async def opening(server: Server) -> None:
 async def beside(server: Server, title: str, load: Callable[[], Awaitable[str]]) -> None:
     """Time a light click that nobody has made before, again and again, while the load runs."""
     async with arrived(server, 1) as [lecturer]:
-        await lecturer.open("/")
+        await lecturer.open("/?dataset=optdigits")
         with peak_memory(server.pid) as peak:
             start, task, clicks = time.perf_counter(), asyncio.ensure_future(load()), []
             while not task.done():
                 await asyncio.sleep(0.3)
-                clicks.append(await lecturer.open(f"/?row={next(_fresh_rows) % 1797}"))
+                clicks.append(
+                    await lecturer.open(f"/?dataset=optdigits&row={next(_fresh_rows) % 1797}")
+                )
         outcome = f"{task.result()} in {time.perf_counter() - start:.0f} s"
         row(title, ms(float(np.median(clicks))), ms(max(clicks)), peak(), outcome)
 
 
 def served(phones: list[Phone]) -> str:
     unserved = [phone for phone in phones if not phone.scene()]
-    reasons = {getattr(phone.elements[-1], "body", "") for phone in unserved}
+    reasons = {phone.refusal() for phone in unserved}
     return " ".join([f"{len(phones) - len(unserved)} of {len(phones)} served", *reasons])
 
 
@@ -157,6 +155,8 @@ async def loads(server: Server) -> None:
         "100 seeds on standardised CIFAR-10",
         lambda: visit_all(server, [seeds.format(seed) for seed in range(100)]),
     )
+    playgrounds = [f"/playground?seed={seed}" for seed in range(100)]
+    await beside(server, "100 playgrounds", lambda: visit_all(server, playgrounds))
     await beside(server, "Twelve 77 MB uploads", lambda: upload_all(server, table))
     await beside(
         server,

@@ -8,6 +8,7 @@ import zlib
 from typing import Any
 
 import requests
+from streamlit.proto.Alert_pb2 import Alert
 from streamlit.proto.BackMsg_pb2 import BackMsg
 from streamlit.proto.ForwardMsg_pb2 import ForwardMsg
 from streamlit.proto.WidgetStates_pb2 import WidgetState
@@ -18,6 +19,7 @@ class Phone:
     def __init__(self, url: str, socket: ClientConnection) -> None:
         self.url, self.socket, self.path, self.session = url, socket, "/", ""
         self.page, self.elements = "", list[Any]()
+        self.outbox, self.token, self.sent = "", "", 0
 
     @staticmethod
     async def connect(url: str) -> Phone:
@@ -25,13 +27,28 @@ class Phone:
         patient: dict[str, Any] = {"open_timeout": 120, "ping_interval": None, "max_size": None}
         return Phone(url, await connect(stream, proxy=None, **patient))
 
-    async def open(self, path: str, *changed: WidgetState) -> float:
+    async def open(self, path: str) -> float:
         """The seconds until the page has run to its end."""
+        address, _, query = path.partition("?")
+        if self.page and address == self.path.partition("?")[0]:  # as a change of its controls
+            self.path = path
+            return await self.send("link", {"query": query, "whole": True})
+        self.path, self.page = path, ""
+        return await self._run()
+
+    async def send(self, name: str, value: object) -> float:
+        """As web/outbox.js does."""
+        self.sent += 1
+        outbox = {"to": self.token, "messages": [[self.sent, name, value]]}
+        return await self._run(
+            WidgetState(id=self.outbox, json_value=json.dumps({"outbox": outbox}))
+        )
+
+    async def _run(self, *changed: WidgetState) -> float:
         request, start = BackMsg(), time.perf_counter()
         rerun = request.rerun_script
-        rerun.page_script_hash = self.page if path == self.path else ""
-        self.path, self.elements = path, []
-        rerun.page_name, _, rerun.query_string = path[1:].partition("?")
+        rerun.page_script_hash, self.elements = self.page, []
+        rerun.page_name, _, rerun.query_string = self.path[1:].partition("?")
         rerun.widget_states.widgets.extend(changed)
         await self.socket.send(request.SerializeToString())
         while True:
@@ -41,15 +58,11 @@ class Phone:
             elif reply.HasField("navigation"):
                 self.page = reply.navigation.page_script_hash
             elif kind := reply.delta.new_element.WhichOneof("type"):
-                self.elements.append(getattr(reply.delta.new_element, kind))
+                self.elements.append(element := getattr(reply.delta.new_element, kind))
+                if getattr(element, "id", "").endswith("-page"):
+                    self.outbox, self.token = element.id, _data(element)["token"]
             elif reply.HasField("script_finished") and not reply.script_finished:
                 return time.perf_counter() - start
-
-    async def trigger(self, key: str, event: str, value: object) -> float:
-        """As a component's `setTriggerValue` does."""
-        name = f"$$STREAMLIT_INTERNAL_KEY_{self._find(id=f'-{key}').id}__events"
-        content = json.dumps([{"event": event, "value": value}])
-        return await self.open(self.path, WidgetState(id=name, json_trigger_value=content))
 
     async def upload(self, label: str, name: str, content: bytes) -> float:
         start, state = time.perf_counter(), WidgetState(id=self._find(label=label).id)
@@ -62,16 +75,21 @@ class Phone:
         state.file_uploader_state_value.uploaded_file_info.add(
             name=name, size=len(content), file_id=place.file_id, file_urls=place
         )
-        await self.open(self.path, state)
+        await self._run(state)
         return time.perf_counter() - start
 
     def scene(self) -> dict[str, Any] | None:
         """What the page shows, if it got that far."""
         for element in reversed(self.elements):
             if getattr(element, "id", "").endswith("-scene"):
-                packed = json.loads(element.json or element.mixed.json)["scene"]
+                packed = _data(element)["scene"]
                 return json.loads(zlib.decompress(base64.b64decode(packed)))
         return None
+
+    def refusal(self) -> str:
+        """The page's error message, if it shows one."""
+        alerts = (element for element in self.elements if isinstance(element, Alert))
+        return next((alert.body for alert in alerts if alert.format == Alert.ERROR), "")
 
     def _find(self, **endings: str) -> Any:
         [(field, ending)] = endings.items()
@@ -90,3 +108,7 @@ class Phone:
             headers = {"X-Xsrftoken": web.cookies["_streamlit_xsrf"] or ""}
             reply = web.put(self.url + path, files={"file": (name, content)}, headers=headers)
             reply.raise_for_status()
+
+
+def _data(component: Any) -> Any:
+    return json.loads(component.json or component.mixed.json)
