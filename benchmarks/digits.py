@@ -14,17 +14,15 @@ from PIL import Image
 
 from benchmarks.timing import best_of, header, in_turns, ms, row, seconds
 from knn_core import Dataset, Experiment, InputError, classify_digit, load_dataset
-from knn_core.classify import DigitResult, usual_reach
+from knn_core.classify import DigitResult
 from knn_core.data.catalog import missing_files
 from knn_core.digit.examples import PATHS, example, smooth
 from knn_core.features import hog
 from knn_core.features.gradients import in_batches
 from tests import desks, handwriting
-from tests.handwriting import TEST_WRITERS, read_pen_digits
 
-Pictures = list[tuple[bytes, int]]
 UNSEEN_SETS = ("set-02", "set-04", "set-08", "set-09")  # no setting was chosen on these
-UNSEEN_DESKS = range(50_000, 50_200)  # nor on these seeds
+UNSEEN_SEEDS = range(50_000, 50_060)  # nor on these papers
 PAD_SHARE = 280 / 500  # of the tablet's box
 
 
@@ -35,59 +33,45 @@ def answer(picture: bytes, data: Dataset) -> DigitResult | None:
         return None
 
 
-def share(outcomes: list[bool]) -> str:
-    return f"{sum(outcomes):,} / {len(outcomes):,}, {np.mean(outcomes):.1%}"
+def is_right(picture: bytes, label: int, data: Dataset) -> bool:
+    result = answer(picture, data)
+    return result is not None and result.label == label
 
 
-def real_pictures(folder: Path) -> dict[str, Pictures]:
-    paths = sorted(folder.glob("digits/*/[0-9]_*"))
-    pictures = {path: (path.read_bytes(), int(path.name[0])) for path in paths}
-    digits = [
-        d for d in read_pen_digits(folder / "pen/strokes.jsonl.gz") if d.writer in TEST_WRITERS
-    ]
-
-    def drawn(zoom: float, pen: int) -> Pictures:
-        sizes = [zoom * PAD_SHARE * np.ptp(np.vstack(d.strokes), axis=0).max() for d in digits]
-        return [
-            (desks.on_the_pad(digit.strokes, size, pen), digit.label)
-            for digit, size in zip(digits, sizes, strict=True)
-        ]
-
-    return {
-        "Pen digits on the pad": drawn(1, 10),
-        "The same at half the size": drawn(0.5, 10),
-        "The same at half the size, with a 14-pixel pen": drawn(0.5, 14),
-        "Pictures, unseen sets": [pictures[p] for p in paths if p.parent.name in UNSEEN_SETS],
-        "Pictures, all": list(pictures.values()),
-        "Pen digits on generated desks": [
-            (desks.photo(digit.strokes, seed), digit.label)
-            for digit, seed in zip(digits, UNSEEN_DESKS, strict=False)
-        ],
-    }
+def is_doubted(picture: bytes, data: Dataset) -> bool:
+    result = answer(picture, data)
+    return result is None or result.far
 
 
-def accuracy(groups: dict[str, Pictures], datasets: list[Dataset]) -> None:
-    header("Pictures", *(data.name for data in datasets), "Unanimous and right", "Warned of")
-    reach = usual_reach(Experiment(datasets[0], "strokes"))
-    for title, pictures in groups.items():
-        results = [[(answer(file, data), y) for file, y in pictures] for data in datasets]
-        right = [share([r is not None and r.label == y for r, y in found]) for found in results]
-        read = [(r, y) for r, y in results[0] if r]
-        unanimous = [r.label == y for r, y in read if r.votes.max() == r.votes.sum()]
-        row(title, *right, share(unanimous), share([r.distances[0] > reach for r, _ in read]))
+def show(title: str, outcomes: list[bool]) -> None:
+    row(title, f"{sum(outcomes):,} / {len(outcomes):,}", f"{np.mean(outcomes):.1%}")
 
 
-def no_digits(data: Dataset) -> None:
-    header("No digit", "Refused or warned of")
-    reach = usual_reach(Experiment(data, "strokes"))
-    for title, files in {
-        "Letters": [desks.on_the_pad(one, 160, 10) for one in handwriting.letters().values()],
-        "Scribbles": [desks.on_the_pad(handwriting.scribble(i), 180, 10) for i in range(200)],
-    }.items():
-        results = [answer(file, data) for file in files]
-        row(title, share([r is None or r.distances[0] > reach for r in results]))
-    blank = [answer(desks.photo([], seed), data) is None for seed in UNSEEN_DESKS]
-    row("Blank sheets on generated desks, refused", share(blank))
+def accuracy(folder: Path, bundled: Dataset) -> None:
+    header("Pictures", "Right", "Share")
+    paths = [path for name in UNSEEN_SETS for path in folder.glob(f"digits/{name}/[0-9]_*")]
+    show("Real", [is_right(path.read_bytes(), int(path.name[0]), bundled) for path in paths])
+
+    everyone = handwriting.read_pen_digits(folder / "pen/strokes.jsonl.gz")
+    data = handwriting.without_test_writers(everyone)
+    digits = [digit for digit in everyone if digit.writer in handwriting.TEST_WRITERS]
+    sizes = [PAD_SHARE * np.ptp(np.vstack(digit.strokes), axis=0).max() for digit in digits]
+    drawn = zip(digits, sizes, strict=True)
+    show(
+        "On the pad",
+        [is_right(desks.on_the_pad(d.strokes, n, 10), d.label, data) for d, n in drawn],
+    )
+    some = list(zip(digits[::20], UNSEEN_SEEDS, strict=False))
+    show("On a desk", [is_right(desks.photo(d.strokes, seed), d.label, data) for d, seed in some])
+    for setting in desks.SETTINGS:
+        photos = [(desks.awkward(d.strokes, setting, seed), d.label) for d, seed in some]
+        show(setting.capitalize(), [is_right(*one, data) for one in photos])
+    pairs = zip(some, digits[7::20], strict=False)
+    touching = [desks.awkward(a.strokes, "touching", seed, b.strokes) for (a, seed), b in pairs]
+    show("Two touching: parted, or `far`", [is_doubted(file, data) for file in touching])
+    show(
+        "A blank sheet on a desk: refused", [not answer(desks.photo([], n), data) for _, n in some]
+    )
 
 
 def speed(datasets: list[Dataset]) -> None:
@@ -131,8 +115,7 @@ def gradients() -> None:
 def main() -> None:
     datasets = [load_dataset(name) for name in ("handwriting", "optdigits")]
     if folder := os.environ.get("KNN_SHARED_DIR"):
-        accuracy(real_pictures(Path(folder)), datasets)
-    no_digits(datasets[0])
+        accuracy(Path(folder), datasets[0])
     speed(datasets)
     gradients()
 

@@ -1,4 +1,5 @@
 from .classify import classify_digit as classify_digit
+from .classify import classify_digits as classify_digits
 from .data.catalog import load_dataset as load_dataset
 from .data.dataset import Dataset as Dataset
 from .data.own.arrays import read_arrays as read_arrays

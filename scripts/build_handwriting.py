@@ -137,8 +137,7 @@ def as_pixels(row: np.ndarray, width: float) -> np.ndarray:
     zoom = (SIDE - width) / np.ptp(points, axis=0).max()
     strokes = [(stroke - points.min(axis=0)) * zoom + width for stroke in strokes]
     ink = np.asarray(pen.draw(strokes, (SIDE + BOLDEST, SIDE + BOLDEST), width)) / 255
-    bitmap = redraw.with_pen(redraw.cropped(ink), redraw.PENS["mnist"])
-    return np.rint(255 * redraw.centred(bitmap, (28, 28), 20)).astype(np.uint8).ravel()
+    return np.rint(255 * redraw.as_mnist(redraw.cropped(ink))).astype(np.uint8).ravel()
 
 
 def build(rows: np.ndarray) -> tuple[np.ndarray, np.ndarray]:

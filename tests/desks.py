@@ -3,13 +3,14 @@
 import io
 
 import numpy as np
-from PIL import Image, ImageDraw, ImageFilter
+from PIL import Image, ImageDraw, ImageFilter, ImageOps
 
 from knn_core.digit.pen import draw
 
 PAPERS = [(240, 238, 232), (250, 250, 252), (225, 215, 190), (250, 235, 120), (245, 190, 205)]
 INKS = [(20, 20, 25), (30, 45, 140), (180, 30, 35), (20, 110, 60), (125, 125, 128)]
 DESKS = [(95, 60, 35), (185, 140, 90), (30, 30, 33), (150, 150, 150), (50, 80, 130), (215,) * 3]
+SETTINGS = ["underlined", "crossing its box", "in a row of boxes", "in a corner", "bold and close"]
 
 
 def fitted(strokes, centre, size):
@@ -40,7 +41,11 @@ def photo(strokes, seed):
     shade = sheet.getchannel("A").point(lambda value: value // 3)
     scene.paste("black", tuple(place + random.integers(0, 5, 2)), shade)
     scene.paste(sheet, tuple(place), sheet)
+    return _shot(scene, random)
 
+
+def _shot(scene, random):
+    size = scene.size
     pixels = np.asarray(scene.filter(ImageFilter.GaussianBlur(random.uniform(0.4, 1.1))))
     pixels = pixels * _light(size, random)[..., None] * random.uniform(0.9, 1, 3)
     pixels += random.normal(0, random.uniform(0.5, 5), (*size[::-1], 1))
@@ -104,3 +109,57 @@ def _light(size, random):
 def _noise(cells, size, random):
     values = Image.fromarray(random.normal(size=cells[::-1]).astype(np.float32))
     return np.asarray(values.resize(size, Image.Resampling.BICUBIC))
+
+
+def awkward(strokes, setting, seed, neighbour=()):
+    """A close photo of a digit in one of `SETTINGS`, or touching its `neighbour` on the right."""
+    random = np.random.default_rng(seed)
+    side = int(random.choice([400, 500, 640]))
+    height = random.uniform(0.25, 0.42) * side
+    centre = side * random.uniform(0.45, 0.55, 2)
+    pen, size = max(2, height * random.uniform(0.02, 0.05)), (side, side)
+    if setting == "in a corner":
+        height = random.uniform(0.1, 0.2) * side
+        inset = height / 2 + random.uniform(2, 12)
+        centre = np.where(random.random(2) < 0.5, inset, side - inset)
+    strokes = fitted(strokes, centre, height)
+    (left, top), (right, bottom) = np.vstack(strokes).min(axis=0), np.vstack(strokes).max(axis=0)
+    printed, half = [], height * random.uniform(0.6, 0.8)
+    if setting == "underlined":  # a quarter of the lines touch the digit
+        y = bottom + height * random.uniform(-0.02, 0.16) + random.normal(0, 0.01 * height, 2)
+        past = height * random.uniform(0.1, 0.3, 2)
+        strokes.append(np.column_stack([(left - past[0], right + past[1]), y]))
+    elif setting == "crossing its box":
+        out = height * random.uniform(0, 0.15)
+        x, y = centre + random.uniform(-0.1, 0.1, 2) * height
+        x, y = [(x, bottom - out - half), (x, top + out + half), (right - out - half, y)][seed % 3]
+        printed = [np.array([(-1, -1), (1, -1), (1, 1), (-1, 1), (-1, -1)]) * half + (x, y)]
+    elif setting == "in a row of boxes":
+        x, y = centre + random.uniform(-0.1, 0.1, 2) * height
+        printed = [np.array([(-side, y + dy), (2 * side, y + dy)]) for dy in (-half, half)]
+        printed += [np.array([(0, -1), (0, 1)]) * half + (x + n * half, y) for n in range(-5, 6, 2)]
+    elif setting == "bold and close":
+        pen = height * random.uniform(0.1, 0.17)
+    elif setting == "touching":
+        other = fitted(
+            neighbour, np.add(centre, (2 * height, 0)), height * random.uniform(0.9, 1.1)
+        )
+        ours, theirs = (_traced(one) for one in (strokes, other))
+        is_level = np.abs(ours[:, None, 1] - theirs[:, 1]) < pen / 2
+        gap = (theirs[:, 0] - ours[:, None, 0])[is_level].min()
+        strokes = fitted(strokes + [s - (gap, 0) for s in other], centre, 1.4 * height)
+
+    sheet = Image.new("RGB", size, PAPERS[random.integers(len(PAPERS))])
+    sheet.paste((random.integers(20, 120),) * 3, mask=draw(printed, size, random.uniform(1.5, 3.5)))
+    sheet.paste(INKS[random.integers(len(INKS))], mask=draw(strokes, size, pen))
+    if setting == "bold and close":
+        margin = pen / 2 + height * random.uniform(0.02, 0.15)
+        sheet = sheet.crop((left - margin, top - margin, right + margin, bottom + margin))
+    elif setting != "in a corner":
+        sheet = sheet.rotate(random.normal(0, 2), Image.Resampling.BICUBIC)
+        sheet = ImageOps.crop(sheet, side // 16)  # what the turn left empty
+    return _shot(sheet, random)
+
+
+def _traced(strokes):
+    return np.vstack([np.linspace(s[:-1], s[1:], 6).reshape(-1, 2) for s in strokes])

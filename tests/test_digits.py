@@ -11,15 +11,24 @@ import pytest
 from PIL import Image, ImageDraw, ImageOps
 from scipy import ndimage
 
-from knn_core import Experiment, InputError, classify_digit, load_dataset, read_images
-from knn_core.classify import Added, classify_picture, usual_reach
+from knn_core import (
+    Experiment,
+    InputError,
+    budget,
+    classify_digit,
+    classify_digits,
+    kinds,
+    load_dataset,
+    read_images,
+)
+from knn_core.classify import Added, classify_picture, queries_in
 from knn_core.data import pictures
 from knn_core.digit import windows
 from knn_core.digit.examples import PATHS, example, parsed, smooth
 from knn_core.features import strokes
 from scripts import build_handwriting
 from tests import handwriting
-from tests.desks import on_the_pad, photo
+from tests.desks import SETTINGS, awkward, on_the_pad, photo
 from tests.handwriting import BLANKS, SCENES, letters, photographed, saved, scribble, written
 
 OPTDIGITS, MNIST = load_dataset("optdigits"), load_dataset("handwriting")
@@ -53,9 +62,87 @@ def test_sheets_on_desks():
     assert sum(read(photo([], seed)) == "blank" for seed in range(20)) >= 18
 
 
-def test_pictures_that_were_once_misread(shared):
-    paths = sorted(shared("faults/pictures").iterdir())
-    assert [str(read(path)) for path in paths] == [path.name.partition("_")[0] for path in paths]
+@pytest.mark.parametrize("folder", ["pictures", "marks"])
+def test_pictures_that_were_once_misread(shared, folder):
+    for path in sorted(shared(f"faults/{folder}").iterdir()):
+        assert str(read(path)) == path.name.partition("_")[0].replace("28", "several"), path.name
+
+
+@pytest.mark.parametrize("setting", SETTINGS)
+def test_awkward_settings(setting):
+    assert sum(read(awkward(STROKES[y], setting, seed=y)) == y for y in range(10)) >= 9
+
+
+def test_a_small_digit_with_a_broken_stroke():
+    page = written(3, (28, 28), (8, 4, 20), 2)
+    ImageDraw.Draw(page).line([(0, 18), (27, 18)], "white")
+    assert read(saved(page)) == 3
+
+
+@pytest.mark.parametrize("a, b", [(2, 8), (4, 0), (3, 5), (7, 6), (9, 2)])
+def test_touching_digits_are_parted(a, b):
+    results = classify_digits(awkward(STROKES[a], "touching", a, STROKES[b]), MNIST)
+    assert len(results) == 2 and results[0].label == a
+
+
+def sheet_of_digits():
+    """Three lines of ten on a large page, and where each digit was put."""
+    page, places = Image.new("RGBA", (2000, 900), "white"), []
+    for number in range(30):
+        places.append((60 + 190 * (number % 10), 80 + 270 * (number // 10), 170))
+        page = written(7 * number % 10, None, places[-1], 9, paper=page)
+    return page, places
+
+
+def test_each_digit_has_its_reading_its_box_and_its_ink():
+    page, places = sheet_of_digits()
+    results = classify_digits(saved(page, "JPEG"), MNIST)
+    assert [result.label for result in results] == [7 * number % 10 for number in range(30)]
+    for result, (left, top, height) in zip(results, places, strict=True):
+        cell = left - 30, top - 30, left + 160, top + height + 30
+        around = np.add(ImageOps.invert(page.crop(cell).convert("L")).getbbox(), 2 * cell[:2])
+        assert np.abs(around - result.box).max() < 8
+        real = page.convert("L").resize(result.ink.shape[::-1], box=result.box)
+        assert np.mean((np.asarray(real) < 128) == (result.ink > 0.5)) > 0.9
+
+
+@pytest.mark.parametrize("orientation, turn", [(1, 0), (6, 90)])
+def test_a_box_chooses_one_digit_of_the_upright_picture(orientation, turn):
+    (page, places), exif = sheet_of_digits(), Image.Exif()
+    exif[0x0112] = orientation
+    file = saved(page.rotate(turn, expand=True), "JPEG", exif=exif)
+    for number in (0, 13, 29):
+        left, top, height = places[number]
+        box = left - 70, top - 20, left + 130, top + height + 20  # it cuts into a neighbour
+        result = classify_digit(file, MNIST, box=box)
+        assert result.label == 7 * number % 10 and abs(result.box.top - top) < 15
+
+
+def test_all_strokes_in_a_box_are_one_digit():
+    file = on_the_pad(parsed("18,0 2,60 35,58", "76,0 68,100"), 200, 10)
+    assert read(file) == "several" and classify_digit(file, MNIST, box=(0, 0, 280, 280)).label == 4
+
+
+@pytest.mark.parametrize(
+    "box", [(1, 2, 3), "left", (50, 50, 10, 10), (400, 0, 500, 99), (0, 0, np.nan, 9), 7]
+)
+def test_bad_boxes(box):
+    with pytest.raises(InputError, match="left, top, right, bottom"):
+        classify_digit(example(7), MNIST, box=box)
+
+
+def test_a_large_picture_asks_for_its_memory_before_it_is_decoded():
+    def refuse(nbytes):
+        raise InputError(f"No room for {nbytes}")
+
+    with budget.keeper.set(refuse), pytest.raises(InputError, match="No room for 864000000"):
+        pictures.open_picture(claiming_size(8000, 6000), 640)
+
+
+def test_a_photo_is_the_same_query_here_and_in_a_batch(dataset):
+    data, file = dataset("cifar10").subsample(50, 1), photo(STROKES[2], seed=0)
+    [query], batch = queries_in(file, Experiment(data)), kinds.of(data).read_queries(file)
+    assert [query.photo] == batch.records.pictures and np.array_equal([query.row], batch.X)
 
 
 @pytest.mark.parametrize(
@@ -286,20 +373,18 @@ def test_added_rows_are_found_as_if_they_ended_the_dataset(features, metric):
 
 
 def test_letters_and_scribbles_are_far_from_the_digits():
-    reach = usual_reach(Experiment(MNIST, "strokes"))
-
     def is_far(strokes):
         file = on_the_pad(strokes, 170, 10)
-        return read(file) == "several" or classify_digit(file, MNIST).distances[0] > reach
+        return read(file) == "several" or classify_digit(file, MNIST).far
 
     assert not any(map(is_far, STROKES))
     assert np.mean([is_far(letter) for letter in letters().values()]) > 0.75
     assert np.mean([is_far(scribble(seed)) for seed in range(30)]) > 0.75
-    assert classify_digit(example(7), MNIST, prepare=False).distances[0] > reach
+    assert classify_digit(example(7), MNIST, prepare=False).far
 
 
 def test_what_cannot_classify_a_picture():
-    with pytest.raises(InputError, match="is a table"):
+    with pytest.raises(InputError, match="has no images"):
         classify_digit(example(7), load_dataset("wine"))
     with pytest.raises(InputError, match="k must be"):
         classify_digit(example(7), OPTDIGITS, k=0)

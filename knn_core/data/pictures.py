@@ -1,12 +1,15 @@
 """Open a picture file as people see it: upright, opaque and in RGB."""
 
 import io
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from typing import NamedTuple
 
 import numpy as np
 from PIL import ExifTags, Image, ImageOps, UnidentifiedImageError
 from pillow_heif import register_heif_opener
 
+from knn_core import budget
 from knn_core.data.files import Source, read_bytes
 from knn_core.errors import InputError
 
@@ -16,6 +19,7 @@ FORMATS = ["PNG", "JPEG", "WEBP", "BMP", "GIF", "TIFF", "HEIF", "AVIF"]
 ENDINGS = "png jpg jpeg jpe jfif webp bmp gif tif tiff heic heif avif".split()  # noqa: SIM905
 MOST_MEGABYTES = 200
 MOST_MEGAPIXELS = 80
+BYTES_PER_PIXEL = 18  # at the peak of decoding a WebP, the most wasteful format
 # What tells a sheet with a transparent surround from bare strokes.
 MOSTLY_OPAQUE = 0.9  # of the picture; no strokes cover as much
 SOLID_BOX = 0.7  # of its own box is filled by a sheet
@@ -33,6 +37,22 @@ TURNS = {  # what stands a picture upright, by its EXIF orientation
     7: Image.Transpose.TRANSVERSE,
     8: Image.Transpose.ROTATE_90,
 }
+QUARTER_TURNS = [TURNS[orientation] for orientation in (5, 6, 7, 8)]
+
+
+class Box(NamedTuple):
+    """A part of an upright picture, in pixels from its top left corner, as Pillow has it."""
+
+    left: float
+    top: float
+    right: float
+    bottom: float
+
+    def moved(self, old: Box, new: Box) -> Box:
+        """Where it is once the picture is shifted and stretched so that `old` becomes `new`."""
+        corners, (start, stop), (new_start, new_stop) = np.reshape([self, old, new], (3, 2, 2))
+        shares = (corners - start) / (stop - start)
+        return Box(*(new_start + shares * (new_stop - new_start)).ravel().tolist())
 
 
 def open_picture(source: Source, longest: int, white: float | None = None) -> Image.Image:
@@ -40,16 +60,35 @@ def open_picture(source: Source, longest: int, white: float | None = None) -> Im
 
     In a picture of more than 8 bits, `white` becomes 255; by default its own largest value does.
     """
+    with _opened(source) as image:
+        width, height = image.size
+        image.draft(None, _fitted(image, longest))  # a JPEG can be decoded at a smaller size
+        with budget.reserve(BYTES_PER_PIXEL * image.width * image.height):
+            image.load()
+            size, turn = _fitted(image, longest), _turn(image)
+            small = _eight_bit(image, white).resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
+            image.close()
+            picture = _opaque(small if turn is None else small.transpose(turn))
+    picture.info["whole size"] = (height, width) if turn in QUARTER_TURNS else (width, height)
+    return picture
+
+
+def whole_box(picture: Image.Image) -> Box:
+    """All of the file that the picture was opened from, upright and before any shrinking."""
+    return Box(0, 0, *picture.info["whole size"])
+
+
+@contextmanager
+def _opened(source: Source) -> Iterator[Image.Image]:
+    """The picture, not yet decoded. Whatever goes wrong with it becomes an `InputError`."""
     content = read_bytes(source, MOST_MEGABYTES)
     try:
-        image: Image.Image = Image.open(io.BytesIO(content), formats=FORMATS)
+        image = Image.open(io.BytesIO(content), formats=FORMATS)
         if image.width * image.height > MOST_MEGAPIXELS * 1e6:
             raise Image.DecompressionBombError
-        image.draft(None, _fitted(image, longest))
-        image.load()
-        size, turn = _fitted(image, longest), _turn(image)
-        image = _eight_bit(image, white).resize(size, Image.Resampling.BILINEAR, reducing_gap=1)
-        return _opaque(image if turn is None else image.transpose(turn))
+        yield image
+    except InputError:  # from the budget
+        raise
     except UnidentifiedImageError:
         raise InputError(
             "This file is not an image that can be read. "

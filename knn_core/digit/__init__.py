@@ -1,1 +1,1 @@
-"""From a picture to a row of pixels: picture -> sheet -> ink -> marks -> digit -> redraw."""
+"""From a picture to rows: picture -> ink -> without lines -> marks -> digits -> redraw."""

@@ -1,9 +1,11 @@
-"""Tell ink from paper, whatever their colours and the light.
+"""Tell ink from paper: ink is what is much darker, or much lighter, than its surroundings.
 
-One idea does it: wipe out everything narrow, and the bare paper is left, with its shadows. What
-was wiped out is the ink.
+Wiping out everything narrower than a window leaves the bare paper, with its shadows and the desk
+around it. What was wiped out is the ink. Any pen fits that window in a small enough copy of the
+picture, so each size, dark and light, gives one guess at the ink. `marks.py` judges the guesses.
 """
 
+from collections.abc import Iterator
 from typing import NamedTuple
 
 import numpy as np
@@ -14,132 +16,90 @@ from knn_core.data.paper import rim
 from knn_core.digit import windows
 from knn_core.digit.redraw import resized
 
-FAINTEST = 0.05  # ink differs from its paper by at least this share
-ABOVE_NOISE = 8  # and by this many times the paper's own unevenness
-PURE = 0.03  # this near to black or white
-PENS = (0.025, 0.06, 0.14, 0.3)  # the stroke widths that are tried, as shares of the picture
-TRIAL_SIDE = 200  # in a copy of this size
-BROAD = 0.1  # of a photo; a wider window may wipe out shadows and things as well
-BROADEST = 0.2  # of a drawing; a broader patch is a sheet and not a stroke
-DARK_INK_ODDS = 1.5  # most people write dark on light
-DEEPEST_SHADOW = 0.62  # a shadow takes at most this share of the light; bold ink takes more
-PURE_PAPER = 0.2  # of a scan's pixels, at least, are pure; a photo has hardly any
+WINDOW = 21  # pixels; two strokes that cross must fit in it
+FINEST_PEN, BOLDEST_PEN = 3, 13  # pixels; other pens show better in a larger or a smaller copy
+SHRINK = 2.5  # from one copy to the next
+SMALLEST_COPY = 48  # pixels; the window then holds the boldest pen of the closest crop
+FAINTEST = 0.035  # ink differs from its paper by at least this share
+ABOVE_GRAIN = 2.5  # and by this many times the paper's own unevenness
+GRAIN_STEP = 8  # pixels between the places where that is measured
 DIMMEST_PAPER = 0.3  # darker paper counts as this bright, or noise would pass for ink
-FILLED = 0.9  # of its box; what fills more is a note on a background, not a stroke
-GREY_ODDS = 4  # grey has the least noise, so a colour must show this many times its edges
-RIM_ODDS = 3  # that a scan's rim is paper, even in a tight crop
-ENOUGH_WIPED = 0.45  # of the most that any pen wipes; the narrowest that does so is the one
+PAPER_END = 0.15  # so abrupt a change of the bare paper's brightness is the sheet's edge
+BLUR = 5  # pixels, within which a stroke ends; or 3 of an enlarged picture's own
+GREY_ODDS = 2  # grey has the least noise, so a colour must show edges this many times as strong
+BROADEST = 0.2  # of a drawing; a broader patch is a sheet and not a stroke
 
 
 class Ink(NamedTuple):
-    amount: np.ndarray  # how much darker than its paper each pixel is, as a share
-    faintest: float  # the least amount that counts as ink
-    sheet: np.ndarray
-    shade: np.ndarray | None = None  # of a photo: its pixels on the same scale, shadows included
+    """One guess at the ink, in a copy of the picture."""
+
+    amount: np.ndarray  # how much darker than its paper each pixel is, as a share; 0 on paper
+    colours: np.ndarray  # the copy itself
+    paper_ends: np.ndarray  # True along the edges of the sheet
+    shade: np.ndarray | None = None  # the brightness, with the ink dark. A drawing needs none.
+    edges: np.ndarray | None = None  # how much the brightness changes abruptly at each pixel
+    is_shrunk: bool = False
+
+    def suits(self, pen: float) -> bool:
+        """Whether this is a copy in which to look for a pen of that width."""
+        is_too_bold = pen > BOLDEST_PEN and max(self.amount.shape) > SMALLEST_COPY
+        return not is_too_bold and not (self.is_shrunk and pen < FINEST_PEN)
 
 
 def drawn_ink(picture: Image.Image) -> Ink | None:
     """In a drawing, the ink is whatever differs from the flat background. None for a photo."""
     background = Image.new("RGB", picture.size, picture.getpixel((0, 0)))
-    difference = ImageChops.difference(picture, background)
-    left, top, right, bottom = difference.getbbox() or (0, 0, 0, 0)
-    if min(left, top, picture.width - right, picture.height - bottom) == 0:
-        return None
-    box = difference.crop((left - 1, top - 1, right + 1, bottom + 1))
-    red, green, blue = map(np.asarray, box.split())
+    red, green, blue = map(np.asarray, ImageChops.difference(picture, background).split())
     ink = np.maximum(np.maximum(red, green), blue)
-    is_note = np.count_nonzero(ink) > FILLED * ink.size and 2 * box.width > box.height
-    if is_note or windows.smallest(ink, int(BROADEST * max(picture.size))).any():
+    if rim(ink).any() or windows.smallest(ink, int(BROADEST * max(picture.size))).any():
         return None
     amount = ink * np.float32(1 / 255)
-    return Ink(amount, max(FAINTEST, float(amount.max()) / 3), np.ones(ink.shape, bool))
+    return Ink(amount * (amount > FAINTEST), np.asarray(picture), np.zeros(ink.shape, bool))
 
 
-def photographed_ink(picture: Image.Image, sheet: np.ndarray) -> Ink:
-    grey = _clearest_band(picture, sheet)
-    grain = float(np.median(np.abs(np.diff(grey[::4], prepend=grey[::4, :1]))[sheet[::4]]))
-    # A scan or a screenshot has pure white or black paper, and so no shadows.
-    pure_share = max(np.mean(grey < PURE), np.mean(grey > 1 - PURE))
-    is_photo = not sheet.all() or bool(pure_share < PURE_PAPER)
-    blur = np.clip(60 * grain, 0.3, 1.5) * min(1, max(grey.shape) / 150)
-    grey = ndimage.gaussian_filter(grey, blur, truncate=2.5)
-    is_dark, window = _pen(grey, sheet, is_photo)
-    grey = grey if is_dark else 1 - grey
-    amount = _depth(grey, _bare(grey, window, is_photo))
-    low, level = np.percentile(amount[::2, ::2][sheet[::2, ::2]], [10, 40])  # both are paper
-    noise = min(level - low, 2 * grain + 0.01)
-    level, noise = (level, noise) if is_photo else (min(level, 0.03), min(noise, 0.02))
-    faintest = max(FAINTEST, ABOVE_NOISE * float(noise))
-    return Ink(np.maximum(amount - np.float32(level), 0), faintest, sheet, grey)
+def guesses(picture: Image.Image, is_dark: bool) -> Iterator[Ink]:
+    """The dark or the light ink in ever smaller copies, the first of which may be enlarged."""
+    side = largest = max(*picture.size, 2 * SMALLEST_COPY)
+    band = _copy(_clearest_band(picture), side)
+    blur = max(BLUR, round(3 * side / max(picture.size)))
+    edges = windows.contrast(np.asarray(band), blur)
+    while True:
+        shade = np.asarray(_copy(band, side)) * np.float32(1 / 255)
+        shade = ndimage.gaussian_filter(shade if is_dark else 1 - shade, 0.6, truncate=2)
+        amount, paper_ends = _wiped(shade)
+        sharpest = windows.largest(edges, round(largest / side))
+        sharpest = resized(sharpest, shade.shape[::-1], Image.Resampling.NEAREST) / 255
+        colours = np.asarray(_copy(picture, side))
+        yield Ink(amount, colours, paper_ends, shade, sharpest, is_shrunk=side < largest)
+        if side == SMALLEST_COPY:
+            return
+        side = max(SMALLEST_COPY, round(side / SHRINK))
 
 
-def _depth(grey: np.ndarray, paper: np.ndarray) -> np.ndarray:
-    return (paper - grey) / np.maximum(paper, DIMMEST_PAPER)
+def _wiped(shade: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The ink, and where the bare paper ends."""
+    paper = windows.smallest(windows.largest(shade, WINDOW), WINDOW)
+    brightness = np.maximum(paper, DIMMEST_PAPER)
+    depth = (paper - shade) / brightness
+    grain = np.zeros((1, 1))
+    if min(shade.shape) > SMALLEST_COPY:  # then most of any neighbourhood is grain, and not ink
+        samples = depth[GRAIN_STEP // 2 :: GRAIN_STEP, GRAIN_STEP // 2 :: GRAIN_STEP]
+        grain = windows.largest(ndimage.percentile_filter(samples, 40, size=7), 3)
+    grain = resized(grain, shade.shape[::-1])
+    amount = depth - grain
+    amount *= amount > np.maximum(FAINTEST, ABOVE_GRAIN * grain)
+    return amount, windows.contrast(paper, 2 * BLUR) > PAPER_END * brightness
 
 
-def _clearest_band(picture: Image.Image, sheet: np.ndarray) -> np.ndarray:
+def _clearest_band(picture: Image.Image) -> Image.Image:
     """Grey, unless one colour shows the writing far better, as blue shows yellow ink."""
-    step = max(picture.size) // TRIAL_SIDE + 1
-    bands, inside = [picture.convert("L"), *picture.split()], sheet[::step, ::step]
-    edges = [_edges(np.asarray(band.reduce(step), np.float32), inside) for band in bands]
-    edges[0] *= GREY_ODDS
-    return np.asarray(bands[int(np.argmax(edges))], np.float32) / 255
+    bands = [picture.convert("L"), *picture.split()]
+    edges = [windows.contrast(np.asarray(band.reduce(2))).astype(np.float32) for band in bands]
+    strengths = [np.mean(np.square(one * one)) ** 0.25 for one in edges]  # the strongest count most
+    strengths[0] *= GREY_ODDS
+    return bands[int(np.argmax(strengths))]
 
 
-def _pen(grey: np.ndarray, sheet: np.ndarray, is_photo: bool) -> tuple[bool, int]:
-    """Whether the ink is dark, and a window that wipes it out.
-
-    The right wipe takes the strokes' sharp edges with it. One of the wrong colour, or too narrow,
-    leaves them.
-    """
-    zoom = min(1, TRIAL_SIDE / max(grey.shape))
-    size = max(1, round(zoom * grey.shape[1])), max(1, round(zoom * grey.shape[0]))
-    small, inside = resized(grey, size, Image.Resampling.BOX), resized(sheet, size) > 0.99
-    sizes = [max(3, round(pen * max(size))) for pen in PENS]
-    dark, light = (
-        np.array([_wiped(one, size, inside, is_photo) for size in sizes])
-        for one in (small, 1 - small)
-    )
-    odds = DARK_INK_ODDS
-    if not is_photo:
-        has_light_rim = rim(small).mean() > (small.min() + small.max()) / 2
-        odds *= RIM_ODDS if has_light_rim else 1 / RIM_ODDS
-    is_dark = odds * dark.sum() >= light.sum()
-    wiped = dark if is_dark else light
-    narrowest = sizes[int(np.argmax(wiped >= ENOUGH_WIPED * wiped.max()))]
-    # Where strokes cross, they are wider. Only a photo has shadows that a wide window would take.
-    window = max(2 * narrowest, (0.06 if is_photo else 0.3) * max(size), 9)
-    return bool(is_dark), round(window / zoom)
-
-
-def _wiped(grey: np.ndarray, window: int, sheet: np.ndarray, is_photo: bool) -> float:
-    """How much edge the window wipes out; none if what it wipes is not writing."""
-    if is_photo and window > BROAD * max(grey.shape) and _is_scenery(grey, 2 * window, sheet):
-        return 0
-    return _edges(grey, sheet) - _edges(_bare(grey, window, is_photo), sheet)
-
-
-def _is_scenery(grey: np.ndarray, window: int, sheet: np.ndarray) -> bool:
-    """Whether the darkest patch is a shadow, which comes in from outside, or a solid thing."""
-    depth = _depth(grey, _bare(grey, window, is_photo=False)) * sheet
-    patch = depth > depth.max() / 2.5
-    if not patch.any():
-        return False
-    runs_off = (patch & ~windows.inside(sheet, 2)).sum() > window / 8
-    if runs_off and np.median(depth[patch]) < DEEPEST_SHADOW:
-        return True
-    length = max(patch.any(axis=0).sum(), patch.any(axis=1).sum())
-    return bool(windows.inside(windows.closed(patch, 5), length // 5).any())
-
-
-def _bare(grey: np.ndarray, window: int, is_photo: bool) -> np.ndarray:
-    """Something dark on the rim is a shadow or a desk in a photo, and else a tight crop's ink."""
-    if is_photo:
-        return windows.closed(grey, window)
-    return windows.smallest(windows.largest(grey, window), window)
-
-
-def _edges(grey: np.ndarray, inside: np.ndarray) -> float:
-    """Cubed, so that a few strong edges outweigh any amount of grain and ruling."""
-    change = windows.contrast(grey)[inside]
-    return float(np.sum(change * change * change))
+def _copy(picture: Image.Image, side: int) -> Image.Image:
+    width, height = (max(1, round(one * side / max(picture.size))) for one in picture.size)
+    return picture.resize((width, height), Image.Resampling.HAMMING)

@@ -1,4 +1,4 @@
-"""The patches of ink that may belong to a digit: no borders, frames, shadows or grain."""
+"""The patches of ink that a pen made: slender, crisp all round, and darker than all around them."""
 
 from dataclasses import dataclass
 from functools import cached_property
@@ -6,166 +6,154 @@ from functools import cached_property
 import numpy as np
 from scipy import ndimage
 
+from knn_core.data.paper import rim
 from knn_core.digit import windows
-from knn_core.digit.ink import DEEPEST_SHADOW, DIMMEST_PAPER, Ink
+from knn_core.digit.ink import DIMMEST_PAPER, Ink
 from knn_core.digit.redraw import stroke_width
-from knn_core.digit.ruled_lines import SMALLEST_PAGE
 
-MOST_MARKS = 30  # the heaviest; the others are specks
-OWN_INK = 0.3  # of the darkness of the digit's main stroke; fainter ink is not part of it
-BLOT = 0.37  # pen width over size: a disc has 0.5, and even a bold digit under 0.3
+MOST_MARKS = 200  # the heaviest, which is enough for a page of digits
+SPECK = 0.003  # of the heaviest mark's ink
+OWN_INK = 0.4  # of the darkest ink nearby; anything fainter is blur, or a rule beside a stroke
+NEARBY = 9  # pixels
+BLOT = 0.3  # of its size; a digit holds no solid square as large
+CLOSE_CROP = 0.6  # of the picture's height and width
+FILLED = 0.85  # of its box's outline is ink, if it is a sheet or a frame
 STRAIGHT = 40  # the variance along a straight mark, over that across it
-LONGEST_PATH = 7  # times its size; the path of an 8 is half as long
-MOST_CLUTTER = 0.08  # around a digit; other strokes cover less, and the grain of wood more
-MOST_UNCLEAR = 0.15  # of a stroke's outline, where a rule or another stroke crosses it
-CRISP = 0.4  # of a stroke's darkness is gone just beside it; a shadow fades more slowly
-BLOT_WEIGHT = 0.1  # a blot counts for this share of its weight, so that any stroke goes first
-LIGHTEST_FRAMED = 0.08  # of the frame's weight; anything lighter is a speck inside a 0
-LOWEST_FRAMED = 0.12  # of the frame's height; anything lower is a dash inside a 0
+SOLID = 0.8  # of a rectangle with the same spread is filled by a broad straight mark
+
+# What a pen's mark is like.
+FAINTEST_STROKE = 0.11  # its darkest parts differ from the paper by at least this share
+BOLD_INK = 1.3  # its darkness over its pen's share of the picture; a broad, faint patch is shade
+DEEPEST_SHADOW = 0.6  # a shadow, which comes in from the rim, takes at most this much light
+EVEN = 0.45  # of its darkness is reached by half of its pixels
+LONGEST_PATH = 6  # times its size; an 8's path is half as long, and two touching digits' nearly
+CRISP = 0.4  # of its darkness is gone just beside it, abruptly. A shadow fades slowly.
+MOST_UNCLEAR = 0.25  # of its outline, where a rule or another stroke passes
+MOST_ON_RIM = 0.3  # of its outline, in the closest crop; a border or a strip of desk has half
+ACROSS = 21  # pixels; a window that reaches from one side of a fine stroke to the other
+OTHER_PAPER = 0.7  # of its contrast; sides that differ by more are a sheet's edge and the desk
+ROUGHEST = 0.5  # of its contrast; the grain of paper is less, and that of wood is not
 
 
 @dataclass(eq=False)
 class Mark:
-    """One connected patch of ink."""
+    """A patch of ink, or several that belong together."""
 
-    shape: np.ndarray  # True on its pixels, within its box
+    amount: np.ndarray  # within its box, and 0 on the pixels that are not its own
     start: np.ndarray  # the box's top and left
-    darkness: float
-    weight: float = 0  # how well it would do as the digit
 
     @property
     def size(self) -> np.ndarray:
-        return np.array(self.shape.shape)
+        return np.array(self.amount.shape)
 
     @property
     def stop(self) -> np.ndarray:
         return self.start + self.size
 
-    @property
-    def box(self) -> tuple[slice, ...]:
-        return tuple(map(slice, self.start, self.stop, strict=True))
+    @cached_property
+    def darkness(self) -> float:
+        values = np.sort(self.amount[self.amount > 0])
+        return float(values[int(0.85 * len(values))])
+
+    @cached_property
+    def pen(self) -> float:
+        return stroke_width(np.pad(self.amount > 0, 1))
+
+    @cached_property
+    def length(self) -> float:
+        """Of the pen's path."""
+        return np.count_nonzero(self.amount) / self.pen
 
     @cached_property
     def points(self) -> np.ndarray:
         """An even sample of its pixels."""
-        points = np.argwhere(self.shape) + self.start
+        points = np.argwhere(self.amount) + self.start
         return points[:: len(points) // 200 + 1]
-
-    @cached_property
-    def pen(self) -> float:
-        return stroke_width(np.pad(self.shape, 1))
 
     @property
     def is_blot(self) -> bool:
-        """Whether it is round and solid, like a dot or a punched hole."""
-        return bool(self.pen > BLOT * self.size.max())
+        """Whether it is round and solid, like a dot, a punched hole or a whole sheet."""
+        own, size = self.amount > 0, self.size.max()
+        is_filled = rim(windows.largest(own, 3)).mean() > FILLED and self.size.min() > size / 2
+        return bool(is_filled or windows.inside(own, int(BLOT * size / 2) + 1).any())
 
-    @property
+    @cached_property
     def is_straight(self) -> bool:
         across, along = np.linalg.eigvalsh(np.cov(self.points.T, bias=True))
-        return bool(across < along / STRAIGHT)
+        band = 12 * np.sqrt(max(across * along, 0))  # the area of a solid one with that spread
+        return bool(across < along / STRAIGHT or np.count_nonzero(self.amount) > SOLID * band)
 
-    def around(self, margin: int) -> tuple[slice, ...]:
-        return tuple(
-            map(slice, np.maximum(self.start - margin, 0), self.stop + margin, strict=True)
-        )
+    def is_on_rim(self, ink: Ink) -> bool:
+        return bool(self.start.min() == 0 or (self.stop == ink.amount.shape).any())
+
+    def fills(self, ink: Ink) -> bool:
+        """Whether the picture is a close crop of it."""
+        return bool((self.size > CLOSE_CROP * np.array(ink.amount.shape)).all())
 
     def distance(self, other: Mark) -> float:
         return float(np.linalg.norm(self.points[:, None] - other.points, axis=2).min())
 
+    def within(self, start: np.ndarray, stop: np.ndarray) -> np.ndarray:
+        """Its ink in a larger box."""
+        return np.pad(self.amount, np.column_stack([self.start - start, stop - self.stop]))
+
+    def joined(self, other: Mark) -> Mark:
+        start, stop = np.minimum(self.start, other.start), np.maximum(self.stop, other.stop)
+        return Mark(self.within(start, stop) + other.within(start, stop), start)
+
 
 def find_marks(ink: Ink) -> list[Mark]:
-    """Heaviest first."""
-    # A low threshold finds faint ink, and a high one parts dark ink from a shadow that touches it.
-    low = ink.faintest / 2
-    marks = _marks(ink, low) or _marks(ink, max(low, np.max(ink.amount * ink.sheet) / 2))
-    if marks and ink.shade is not None and OWN_INK * marks[0].darkness > 1.25 * low:
-        return _marks(ink, OWN_INK * marks[0].darkness) or marks
+    """Every connected patch, the heaviest first."""
+    marked = ink.amount > OWN_INK * windows.largest(ink.amount, NEARBY)
+    # Chalk and crayon leave grains, which belong together.
+    labels, _ = ndimage.label(windows.largest(marked, 3), np.ones((3, 3)))
+    labels *= marked
+    masses = np.bincount(labels[marked], ink.amount[marked] ** 2)[1:]
+    boxes, marks = ndimage.find_objects(labels), []
+    for number in np.argsort(-masses)[:MOST_MARKS]:
+        if masses[number] < SPECK * masses.max():
+            break
+        rows, columns = box = boxes[number]
+        amount = ink.amount[box] * (labels[box] == number + 1)
+        marks.append(Mark(amount, np.array([rows.start, columns.start])))
     return marks
 
 
-def _marks(ink: Ink, threshold: float) -> list[Mark]:
-    marked = ink.amount > threshold
-    if min(marked.shape) > SMALLEST_PAGE:  # chalk and crayon leave grains, which belong together
-        marked = windows.closed(marked, 3)
-    labels, _ = ndimage.label(marked, np.ones((3, 3)))
-    masses = np.bincount(labels[marked], (ink.amount[marked] * ink.sheet[marked]) ** 2)[1:]
-    boxes, marks = ndimage.find_objects(labels), []
-    for number in np.argsort(-masses)[:MOST_MARKS]:
-        box = boxes[number]
-        shape = labels[box] == number + 1
-        values = np.sort(ink.amount[box][shape])
-        mark = Mark(shape, np.array([side.start for side in box]), values[int(0.9 * len(values))])
-        if masses[number] and mark.darkness > ink.faintest and _is_written(mark, ink):
-            off_centre = np.linalg.norm((mark.start + mark.stop) / 2 / ink.sheet.shape - 0.5)
-            standing = _standing(mark, ink.sheet) * (1 - off_centre)
-            # Length counts for more than breadth: a fine digit outweighs a thick smudge.
-            mark.weight = np.sqrt(masses[number] * mark.size.max()) * standing
-            if mark.weight:
-                marks.append(mark)
-    marks.sort(key=lambda mark: -mark.weight * (BLOT_WEIGHT if mark.is_blot else 1))
-    return [mark for mark in marks if not any(_frames(mark, inner) for inner in marks)]
-
-
-def _is_written(mark: Mark, ink: Ink) -> bool:
-    """Whether a pen made it. A photo also has shadows, the grain of wood and other things."""
-    if ink.shade is None:
+def is_written(mark: Mark, ink: Ink) -> bool:
+    """Whether a pen made it. A photo also has shadows, the grain of wood and things on the desk."""
+    if ink.shade is None or ink.edges is None:
         return True
-    size, is_page = mark.size.max(), min(ink.sheet.shape) > SMALLEST_PAGE
-    if mark.shape.sum() / mark.pen > LONGEST_PATH * size:
+    is_dark = mark.darkness > max(FAINTEST_STROKE, BOLD_INK * mark.pen / max(ink.amount.shape))
+    if ink.is_shrunk and mark.is_on_rim(ink) and not mark.fills(ink):
+        is_dark = mark.darkness > DEEPEST_SHADOW
+    is_even = np.median(mark.amount[mark.amount > 0]) > EVEN * mark.darkness
+    if not (is_dark and is_even) or mark.length > LONGEST_PATH * mark.size.max():
         return False
-    is_solid = windows.inside(windows.closed(mark.shape, 3), 2 + size // 7).any()
-    if is_page and is_solid and mark.darkness < DEEPEST_SHADOW:
+    margin = max(NEARBY, mark.size.max() // 5)
+    start = np.maximum(mark.start - margin, 0)
+    stop = np.minimum(mark.stop + margin, ink.amount.shape)
+    own = mark.within(start, stop) > 0
+    around = slice(start[0], stop[0]), slice(start[1], stop[1])
+    shade, edges = ink.shade[around], ink.edges[around]
+    near = windows.largest(own, 7)
+    beside = near & ~windows.largest(own, 5)
+    if not beside.any():
         return False
-    if is_page and _clutter(mark, ink) > MOST_CLUTTER:
-        return False
-    return _has_outline(mark, ink.amount, ink.shade)
+    # Each pixel beside the mark is compared with the ink next to it, and with the paper opposite.
+    paper = windows.largest(np.where(beside, shade, 0), ACROSS)[beside]
+    sides_differ = np.max([_spread(ink.colours[around][..., band], beside) for band in range(3)], 0)
+    lighter = shade - windows.smallest(np.where(own, shade, 1), NEARBY)
+    crispness = np.minimum(lighter, windows.largest(edges, 7))[beside]
+    contrast = mark.darkness * np.maximum(paper, DIMMEST_PAPER)
+    has_outline = np.mean(crispness > CRISP * contrast) > 1 - MOST_UNCLEAR
+    has_one_paper = np.median(sides_differ / contrast) < OTHER_PAPER
+    is_inside = np.count_nonzero(rim(own)) < MOST_ON_RIM * 2 * mark.length
+    stands_out = near.all() or np.median(edges[~near]) < ROUGHEST * np.median(contrast)
+    return bool(has_outline and has_one_paper and is_inside and stands_out)
 
 
-def _clutter(mark: Mark, ink: Ink) -> float:
-    """The share of its surroundings that is nearly as dark as it is."""
-    around = mark.around(max(20, int(mark.size.max()) // 3))
-    dark = (ink.amount[around] > mark.darkness / 2) & ink.sheet[around]
-    return max(0, np.count_nonzero(dark) - np.count_nonzero(mark.shape)) / dark.size
-
-
-def _has_outline(mark: Mark, amount: np.ndarray, shade: np.ndarray) -> bool:
-    """Ink ends crisply on all sides. A shadow fades away, and its corner joins on to the rest."""
-    reach = 2 + int(mark.size.max()) // 20
-    core = np.zeros(amount.shape, bool)
-    core[mark.box] = mark.shape & (amount[mark.box] > mark.darkness / 2)
-    core, shade = core[mark.around(reach)], shade[mark.around(reach)]
-    beside = windows.largest(core, 2 * reach) & ~windows.largest(core, 2 * reach - 2)
-    nearest_ink = windows.smallest(np.where(core, shade, 1), 2 * reach + 2)[beside]
-    lighter = (shade[beside] - nearest_ink) / np.maximum(shade[beside], DIMMEST_PAPER)
-    return bool(np.sum(lighter < CRISP * mark.darkness) <= MOST_UNCLEAR * len(lighter))
-
-
-def _standing(mark: Mark, sheet: np.ndarray) -> float:
-    """1 for a mark that lies free on the sheet, less if it runs off, and 0 for a border."""
-    is_free = mark.start.min() > 0 and (mark.stop < sheet.shape).all()
-    if is_free and sheet.all():
-        return 1
-    on_sheet = sheet[mark.box][mark.shape].mean()
-    inland = windows.inside(sheet, int(np.sqrt(sheet.sum())) // 12)[mark.box][mark.shape].mean()
-    if inland < (0.1 if sheet.all() else 0.3):
-        return 0
-    if is_free and on_sheet == 1:
-        return float(inland)
-    is_page = min(sheet.shape) > max(SMALLEST_PAGE, max(sheet.shape) / 2)
-    is_broad = mark.pen > max(sheet.shape) / 20 and mark.darkness < DEEPEST_SHADOW
-    if is_page and (mark.is_straight or is_broad):  # a margin, a pencil or a thumb
-        return 0
-    return float(inland * on_sheet / 2)
-
-
-def _frames(mark: Mark, inner: Mark) -> bool:
-    """Whether the mark is a box or a ring around a digit. A 0 may hold a dot or a slash."""
-    inside = (inner.start > mark.start).all() and (inner.stop < mark.stop).all()
-    if not inside or inner.is_blot or inner.weight < LIGHTEST_FRAMED * mark.weight:
-        return False
-    (top, left), (bottom, right) = inner.start - mark.start, inner.stop - mark.start
-    y, x, shape = (top + bottom) // 2, (left + right) // 2, mark.shape
-    surrounds = all(ray.any() for ray in (shape[y, :x], shape[y, x:], shape[:y, x], shape[y:, x]))
-    is_tall = inner.size[0] > LOWEST_FRAMED * mark.size[0]
-    return bool(surrounds and is_tall and not shape[top:bottom, left:right].any())
+def _spread(band: np.ndarray, beside: np.ndarray) -> np.ndarray:
+    """For each pixel beside a mark, how far such pixels near it differ, from 0 to 1."""
+    most = windows.largest(np.where(beside, band, 0), ACROSS)
+    least = windows.smallest(np.where(beside, band, 255), ACROSS)
+    return (most - least)[beside] / 255

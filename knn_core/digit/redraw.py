@@ -24,6 +24,11 @@ def with_pen(digit: np.ndarray, pen: float) -> np.ndarray:
     return cropped(depth > np.clip(spare, 0, (width - pen) / 2))
 
 
+def as_mnist(digit: np.ndarray) -> np.ndarray:
+    """The digit with MNIST's pen and in its frame, from 0 to 1."""
+    return centred(with_pen(digit, PENS["mnist"]), (28, 28), 20)
+
+
 def stroke_width(ink: np.ndarray) -> float:
     """A stroke's area is its length times its width, and its outline is twice its length."""
     steps = np.count_nonzero(np.diff(ink, axis=0)) + np.count_nonzero(np.diff(ink, axis=1))

@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from PIL import Image
 
 SMALLEST_SIDE = 8  # pixels; a smaller image has too few for the cells of HOG
-LONGEST_SIDE = 640  # a larger picture is shrunk to this first
+LONGEST_SIDE = 640  # a larger picture of digits is shrunk to this first
 
 
 class PictureKind(Kind):
@@ -66,21 +66,23 @@ class DigitKind(PictureKind):
 
     def _read_pictures(self, source: Any) -> Queries:
         from knn_core.data.own.image_folders import read_pictures
-        from knn_core.digit.prepare import prepare_picture
+        from knn_core.digit.prepare import only_one, prepare_digits
 
         data, look = self.data, look_of(self.data)
 
         def redraw(content: bytes) -> np.ndarray:
-            return prepare_picture(open_query(content, data), look)[0]
+            return only_one(prepare_digits(open_query(content, data), look)).row
 
         return read_pictures(source, data, redraw)
 
 
-def open_query(source: Source, data: Dataset) -> Image.Image:
+def open_query(source: Source, data: Dataset, zoom: float = 1) -> Image.Image:
     """The picture, small enough to work on and on the dataset's scale of brightness."""
+    from knn_core.data import photos
     from knn_core.data.pictures import open_picture
 
-    return open_picture(source, LONGEST_SIDE, data.records.white if data.records else None)
+    longest = round(zoom * (LONGEST_SIDE if data.digit_style else photos.LONGEST))
+    return open_picture(source, longest, data.records.white if data.records else None)
 
 
 def holds_pictures(source: Any) -> bool:

@@ -1,11 +1,14 @@
 """The digits that a visitor has added to the training rows. Nobody else's search sees them."""
 
+from functools import partial
+
 import numpy as np
 
-from knn_core.classify import Added, classify_picture
+from knn_core.classify import Added, queries_in
 from knn_core.data.dataset import Dataset
-from knn_core.experiment import Experiment
+from knn_core.errors import InputError
 from knn_ui.runtime import jobs, link, visitors
+from knn_ui.views.digit import DigitView
 
 MOST_ADDED = 100  # ten of each digit
 
@@ -14,14 +17,19 @@ def current(data: Dataset) -> tuple[Added, ...]:
     return visitors.current().get(_held_for(data), ())
 
 
-def teach(event: object, run: Experiment, picture: bytes, prepare: bool) -> None:
+def teach(event: object, view: DigitView) -> None:
     """Carry out a click on the scene, which sends "add 7" or "undo"."""
-    data, added = run.source, current(run.source)
+    data, picture, added = view.run.source, view.picture, current(view.run.source)
     labels = {f"add {label}": label for label in range(len(data.class_names))}
     if event == "undo":
         added = added[:-1]
-    elif str(event) in labels and picture and data.digit_style:
-        row = jobs.run(object(), lambda: classify_picture(picture, run, 1, prepare=prepare).row)
+    elif str(event) in labels and picture.content and data.digit_style:
+        find = partial(queries_in, picture.content, view.run, view.prepare, picture.box)
+        try:
+            queries = jobs.run(object(), find)
+        except InputError:  # the picture changed under the click, and the page is about to say why
+            return
+        row = queries[min(view.chosen, len(queries) - 1)].row
         # A second click on the same picture corrects the first.
         others = [one for one in added if not np.array_equal(one.row, row)]
         if len(others) == MOST_ADDED:

@@ -6,7 +6,9 @@ The pad shows whichever it is, so the answer always belongs to what is on the sc
 import base64
 import io
 from contextlib import suppress
+from dataclasses import replace
 from functools import cache, partial
+from math import ceil, floor
 from typing import Any
 
 import numpy as np
@@ -23,24 +25,27 @@ from knn_ui.controls import added_digits, dependents, own_files, widgets
 from knn_ui.controls.own_files import File
 from knn_ui.runtime import browser, inbox, jobs, link, visitors
 from knn_ui.views import imaging, wording
-from knn_ui.views.digit import Picture
+from knn_ui.views.digit import DigitView, Picture
 
 PICTURE = "picture"
 EXAMPLES = (7, 0, 3, 6, 9, 2, 5, 8, 1, 4)
 PREVIEW_SIDE = 400
+SHARES = pictures.Box(0, 0, 1, 1)  # the whole picture, as the pad measures it
 LARGEST_DRAWING = 200_000  # characters; a pad full of ink has a quarter of that
 
 
 def ask(run: Experiment) -> tuple[Picture, bool]:
     """Draw the pad and its tools. Gives the picture, and whether to prepare it."""
     data = run.source
-    for name, value in inbox.take("drawing", "example", "event"):
+    for name, value in inbox.take("drawing", "example", "box", "digit", "event"):
         if name == "drawing":
             visitors.current().keep(PICTURE, _drawing(value))
         elif name == "example":
             _next_example()
-        else:
-            added_digits.teach(value, run, _latest(data).content, link.flag("prepare", True))
+        elif name == "event":
+            added_digits.teach(value, DigitView(run, _latest(data), link.flag("prepare", True)))
+        elif given := visitors.current().get(PICTURE):
+            visitors.current().keep(PICTURE, _chosen_part(given, name, value))
     own_files.check(PICTURE, partial(_accept, data))
 
     picture = _latest(data)
@@ -48,7 +53,10 @@ def ask(run: Experiment) -> tuple[Picture, bool]:
         with st.container(key="pad_camera"):
             own_files.camera(PICTURE)
     else:
-        shown = {"picture": picture.preview, "strokes": picture.strokes}
+        shown: dict[str, object] = {"picture": picture.preview, "strokes": picture.strokes}
+        shown["isUpload"] = bool(picture.preview) and picture.example is None
+        shown["box"] = picture.box and picture.box.moved(picture.whole, SHARES)
+        shown["name"] = picture.name
         browser.mount(
             "pad", "pad", shown | {"drawable": bool(data.digit_style), "heard": inbox.heard()}
         )
@@ -84,6 +92,17 @@ def _latest(data: Dataset) -> Picture:
     pixels = row.values.reshape(data.image_shape or ()) * (255 / data.pixel_max)
     content = row.picture or imaging.png_bytes(np.rint(pixels).astype(np.uint8))
     return Picture(content, number, origin="A test image", preview=_preview(content))
+
+
+def _chosen_part(picture: Picture, name: str, value: Any) -> Picture:
+    """The pad sends the number of a "digit" that was tapped, or a "box" that was dragged."""
+    if name == "digit":
+        return replace(picture, chosen=max(0, int(value)))
+    if not (value and picture.content):
+        return replace(picture, box=None, chosen=0)
+    left, top, right, bottom = pictures.Box(*value).moved(SHARES, picture.whole)
+    box = pictures.Box(floor(left), floor(top), ceil(right), ceil(bottom))
+    return replace(picture, box=box, chosen=0)
 
 
 def _example_number() -> int:

@@ -8,6 +8,7 @@ from playwright.sync_api import expect
 
 from tests.driver import serve
 from tests.handwriting import photographed, saved, written
+from tests.proxy import Proxy
 
 ONE, OF_FOUR = [(0.62, 0.15), (0.6, 0.85)], [(0.35, 0.15), (0.25, 0.55), (0.78, 0.55)]
 LETTER_M = [(0.15, 0.8), (0.2, 0.2), (0.5, 0.65), (0.8, 0.2), (0.85, 0.8)]
@@ -58,6 +59,45 @@ def test_an_added_digit_is_found_privately_and_can_be_taken_out(visit):
     visitor.sees("far from every training image")
 
 
+def test_an_own_digit_that_is_outvoted_offers_k_1(visit):
+    visitor = visit("/digit")
+    visitor.draw(ONE)
+    visitor.main.get_by_label("Add it as 7").click()
+    visitor.page.get_by_role("button", name="Clear").click()  # at once, and both must count
+    visitor.settle()
+    visitor.draw(ONE)
+    visitor.sees(re.compile("Prediction: 1.*Your own 7 is nearest"))
+    visitor.press("Try k = 1")
+    visitor.sees("Prediction: 7")
+    expect(visitor.main.locator(".lesson")).to_have_count(0)
+
+
+def test_each_digit_is_marked_and_a_finger_chooses_one_or_drags_a_box(visit):
+    page = written(4, (900, 400), (80, 100, 200))
+    page = written(0, None, (650, 100, 200), paper=written(2, None, (370, 100, 200), paper=page))
+    visitor = visit("/digit", viewport={"width": 390, "height": 720}, has_touch=True)
+    with visitor.page.expect_file_chooser() as asked:
+        visitor.page.locator(".pad").get_by_role("button", name="Upload").tap()
+    asked.value.set_files({"name": "420.png", "mimeType": "image/png", "buffer": saved(page)})
+    marks = visitor.page.locator(".pad .mark")
+    expect(marks).to_have_text(["4", "2", "0"])
+    visitor.sees(re.compile("Prediction: 4.*Digit 1 of 3"))
+    zero = marks.last.bounding_box()
+    visitor.page.touchscreen.tap(zero["x"] + zero["width"] / 2, zero["y"] + zero["height"] / 2)
+    visitor.sees(re.compile("Prediction: 0.*Digit 3 of 3"))
+
+    over = visitor.page.locator(".pad .over").bounding_box()
+    finger = visitor.page.context.new_cdp_session(visitor.page)
+    for kind, x, y in ("Start", 0.37, 0.1), ("Move", 0.5, 0.5), ("Move", 0.62, 0.9):
+        point = {"x": over["x"] + x * over["width"], "y": over["y"] + y * over["height"]}
+        finger.send("Input.dispatchTouchEvent", {"type": f"touch{kind}", "touchPoints": [point]})
+    finger.send("Input.dispatchTouchEvent", {"type": "touchEnd", "touchPoints": []})
+    visitor.sees("Prediction: 2")
+    expect(marks).to_have_count(1)
+    visitor.page.locator(".pad .over").tap(position={"x": 5, "y": 5})  # which takes the box away
+    expect(marks).to_have_count(3)
+
+
 def test_on_a_phone_the_pad_stays_and_the_answer_is_in_view(visit):
     visitor = visit("/digit", viewport={"width": 390, "height": 720})
     pad = visitor.page.get_by_label("Drawing pad")
@@ -69,11 +109,21 @@ def test_on_a_phone_the_pad_stays_and_the_answer_is_in_view(visit):
     for part in ("p.verdict", "p.far", "[data-rank='5']", ".teach"):
         expect(visitor.main.locator(part)).to_be_in_viewport(ratio=0.99)
     assert pad.bounding_box() == place
+    for name in ("Upload", "Camera"):
+        expect(visitor.page.locator(".pad").get_by_role("button", name=name)).to_be_in_viewport()
+    label = visitor.main.get_by_label("Add it as 3")
+    place = label.bounding_box()
+    label.click()
+    visitor.sees("1 added by you")
+    assert label.bounding_box() == place
 
 
 def test_comparing_keeps_the_place_and_the_camera_waits_to_be_chosen(visit):
     visitor = visit("/digit?k=100", permissions=["camera"])
     card = visitor.main.locator("[data-rank='60']")
+    visitor.main.get_by_text("From picture to row").click()
+    visitor.settle()
+    card.scroll_into_view_if_needed()
     place = card.bounding_box()
     card.click()
     visitor.sees("More in #60")
@@ -98,6 +148,18 @@ def test_a_photo_finds_its_like_in_cifar(visit, dataset):
     expect(visitor.main).not_to_contain_text("Prediction")
     visitor.draw(ONE)
     visitor.sees(re.compile("Your drawing.*Prediction: 1.*Handwriting"))
+
+
+def test_what_is_drawn_without_a_connection_counts(visit, server):
+    with Proxy(server.url) as proxy:
+        visitor = visit("/digit", server._replace(url=proxy.url))
+        visitor.draw(ONE, OF_FOUR)
+        proxy.cut()
+        connected = visitor.page.locator("[data-test-connection-state=CONNECTED]")
+        expect(connected).to_have_count(0)
+        visitor.page.get_by_role("button", name="Undo", exact=True).click()
+        proxy.mend()
+        visitor.sees("Prediction: 1")
 
 
 def test_a_drawing_outlasts_a_restart(visit):

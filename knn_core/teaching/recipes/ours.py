@@ -127,26 +127,34 @@ def new_rows(asked: CodeSettings, source: object, all_rows: bool) -> Cells:
     return [*cells, *_compared(asked, f"    print({answer})")]
 
 
-def picture(asked: CodeSettings, prepare: bool, has_added: bool = False) -> Cells:
+def picture(
+    asked: CodeSettings,
+    prepare: bool,
+    has_added: bool = False,
+    box: tuple[float, ...] | None = None,
+    chosen: int = 0,
+) -> Cells:
     """What Digit shows, for a picture saved as `PICTURE` and any added digits as `ADDED`."""
-    run, option = asked.run, None if prepare else False
+    run, options = asked.run, {"prepare": None if prepare else False, "box": box and list(box)}
     if has_added:
         start = cell("import numpy as np", *set_up(run))
         lines = [
-            "from knn_core.classify import Added, classify_picture",
+            "from knn_core.classify import Added, classify_each",
             "",
             f"mine = np.load({literal(ADDED)})",
             'added = [Added(row, label) for row, label in zip(mine["X"], mine["y"])]',
         ]
         arguments = [literal(PICTURE), "run", f"k={asked.k}", "added=added"]
-        lines.append(call("result = classify_picture", *arguments, prepare=option))
+        lines.append(call("result = classify_each", *arguments, **options) + f"[{chosen}]")
     else:
         imports, reading = loading(run)
-        imports += ["classify_digit", "Features"] if run.features.components else ["classify_digit"]
+        is_one = box or not (prepare and run.data.digit_style)
+        function, which = ("classify_digit", "") if is_one else ("classify_digits", f"[{chosen}]")
+        imports += [function, "Features"] if run.features.components else [function]
         start = cell(*_imports(imports), "", *reading)
         arguments = [literal(PICTURE), "data", f"k={asked.k}", f"features={_features(run)}"]
-        settings = {"metric": run.metric, "weights": run.weights, "prepare": option}
-        lines = [call("result = classify_digit", *arguments, **settings)]
+        settings = {"metric": run.metric, "weights": run.weights} | options
+        lines = [call(f"result = {function}", *arguments, **settings) + which]
     return [
         start,
         cell(

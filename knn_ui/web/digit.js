@@ -1,8 +1,10 @@
-// On the Digit page: a click on a neighbour shows how its pixels differ from the query's.
+// The Digit page's scene. A click on a neighbour shows how its pixels differ from the query's.
 // It asks the server nothing, so the list stays where it is and keeps the focus.
 
 const MORE = [255, 150, 40];
 const LESS = [80, 165, 255];
+
+let areStepsOpen = false; // from one scene to the next
 
 /** @param {HTMLElement} stage */
 export default function (stage) {
@@ -12,6 +14,9 @@ export default function (stage) {
   const cards = [...stage.querySelectorAll("button[data-rank]")];
   const canvas = stage.querySelector(".compared").querySelector("canvas");
   const pen = canvas.getContext("2d", { willReadFrequently: true });
+  const steps = stage.querySelector("details");
+  steps.open = areStepsOpen;
+  steps.ontoggle = () => (areStepsOpen = steps.open);
   let chosen;
 
   function pixels(image) {
@@ -37,7 +42,15 @@ export default function (stage) {
     pen.putImageData(ours, 0, 0);
   }
 
-  for (const card of cards) card.onclick = () => compare(card);
+  for (const card of cards) {
+    card.onclick = () => {
+      steps.open = true;
+      compare(card);
+    };
+  }
   compare(cards[0]);
-  return (k) => chosen.dataset.rank > k && compare(cards[0]);
+  return (k) => {
+    if (chosen.dataset.rank > k) compare(cards[0]);
+    document.dispatchEvent(new Event("marked")); // the pad copies the readings at this k
+  };
 }
