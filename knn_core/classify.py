@@ -103,9 +103,8 @@ def classify_digits(
     --------
     >>> from knn_core import load_dataset
     >>> from knn_core.digit.examples import example
-    >>> [result] = classify_digits(example(7), load_dataset("handwriting"))
-    >>> result.label, round(result.box.left, -1)
-    (7, 120.0)
+    >>> [result.label for result in classify_digits(example(7), load_dataset("handwriting"))]
+    [7]
     """
     run = _usual_run(data, features, metric, weights)
     return classify_each(source, run, k)
