@@ -2,12 +2,12 @@
 
 import streamlit as st
 
-from knn_ui import frame
+from knn_ui import navigation
 from knn_ui.join import routes
 from knn_ui.runtime import server
 
 app = st.App(
-    frame.draw_page,
+    navigation.draw_page,
     lifespan=server.lifespan,
     routes=routes.ROUTES,
     middleware=server.MIDDLEWARE,

@@ -5,7 +5,7 @@ import os
 import subprocess
 import sys
 
-from numpy._core._multiarray_umath import __cpu_features__ as processor
+import numpy as np
 
 from knn_core.data.catalog import DATASETS, missing_files
 
@@ -31,8 +31,9 @@ parser = argparse.ArgumentParser(prog="python -m benchmarks", description=__doc_
 parser.add_argument("names", nargs="*", metavar="NAME", help=", ".join(NAMES))
 if missing := [name for name in DATASETS if missing_files(name)]:
     sys.exit(f"The benchmarks need all the datasets. Run: knn-dashboard fetch {' '.join(missing)}")
+has_avx512 = "X86_V4" in np.show_config("dicts")["SIMD Extensions"].get("found", [])
 for name in parser.parse_args().names or NAMES:
     environment = dict(os.environ)
-    if name == "search" and processor.get("AVX512_SKX"):  # left alone, FAISS may pick an old kernel
+    if name == "search" and has_avx512:  # left alone, FAISS may pick an old kernel
         environment.setdefault("OPENBLAS_CORETYPE", "SkylakeX")
     subprocess.run([sys.executable, "-m", f"benchmarks.{name}"], env=environment, check=True)

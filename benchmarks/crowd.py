@@ -103,7 +103,8 @@ async def one_seat(server: Server, chance: random.Random, end: float, ends: Coun
 
 
 async def mix(server: Server, seed: int) -> None:
-    ends, clicks, end = Counter[str](), [], time.perf_counter() + SECONDS
+    ends, end = Counter[str](), time.perf_counter() + SECONDS
+    clicks: list[float] = []
     async with arrived(server, 1) as [lecturer]:
         await lecturer.open("/?dataset=optdigits")
         with peak_memory(server.pid) as peak:

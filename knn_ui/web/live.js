@@ -75,6 +75,7 @@ function rememberPlace(stage) {
   };
 }
 
+/** @param {any[]} entry its text, its title, and what a click does */
 const button = ([textContent, title, onclick]) =>
   Object.assign(document.createElement("button"), { textContent, title, ariaLabel: title, onclick });
 

@@ -58,7 +58,9 @@ def test_a_question_then_a_role_and_another_target(visit):
     expect(visitor.page.get_by_text("Choose another target first")).to_be_visible()
     visitor.settle()
     expect(grid.get_by_test_id("glide-cell-1-2")).to_have_text("target")
-    grid.dblclick(position={"x": 210, "y": 35 * 2 + 17})  # the role of "age"
+    grid.click(position={"x": 210, "y": 35 * 2 + 17})  # the role of "age"
+    expect(grid.get_by_test_id("glide-cell-1-1")).to_have_attribute("aria-selected", "true")
+    visitor.page.keyboard.press("Enter")
     visitor.page.get_by_role("option", name="left out").click()
     visitor.sees(re.compile("2 features.*50 training.*Min-max", re.S))
     visitor.page.keyboard.press("Escape")
