@@ -48,9 +48,7 @@ class Server(NamedTuple):
 
 
 def find_chromium() -> str | None:
-    chosen = os.environ.get(
-        "KNN_CHROMIUM", "chromium-headless-shell"
-    )  # the quickest, if it is here
+    chosen = os.environ.get("KNN_CHROMIUM", "chromium-headless-shell")  # which starts soonest
     names = (chosen, "chromium", "chromium-browser", "google-chrome")
     return next(filter(None, map(shutil.which, names)), None)
 
@@ -194,4 +192,7 @@ class Visitor:
         return self.page.url.removeprefix(self.url)
 
     def sees(self, words: str | re.Pattern[str]) -> None:
+        """In a pattern, `.` also matches the line breaks of the page's source."""
+        if isinstance(words, re.Pattern):
+            words = re.compile(words.pattern, re.DOTALL)
         expect(self.main).to_contain_text(words)

@@ -17,7 +17,9 @@ PUBLIC += [KNeighborsClassifier, KNeighborsRegressor, Index]
 
 
 @pytest.mark.parametrize(
-    "page", ["docs/python.md", "docs/tables.md", "docs/text.md", "tests/examples_0.1.0.txt"]
+    "page",
+    [f"docs/{name}.md" for name in ("python", "tables", "text", "lessons")]
+    + ["tests/examples_0.1.0.txt"],
 )
 def test_the_python_examples(page):
     result = doctest.testfile(str(ROOT / page), module_relative=False, encoding="utf-8")
@@ -43,8 +45,8 @@ def test_the_version_is_the_changelogs(monkeypatch, capsys):
 
 @pytest.mark.parametrize("page", PAGES, ids=lambda page: page.name)
 def test_links_between_pages(page):
-    for name, anchor in re.findall(r"\]\((?!http)([^)#]+)#?([^)]*)\)", page.read_text("utf-8")):
-        target = page.parent / name
+    for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
+        target = page.parent / name if name else page
         assert target.exists()
         if anchor:
             headings = re.findall(r"(?m)^#+ (.+)", target.read_text("utf-8"))

@@ -213,7 +213,7 @@ def test_more_rows_tie_than_there_is_room_to_list(metric):
 
 @pytest.mark.parametrize(
     "size, width, dtype, count, k",
-    [(30_000, 1000, "u1", 40, 10), (500_000, 4, "f8", 40, 10), (3000, 8, "f4", 3000, 900)],
+    [(30_000, 1000, "u1", 40, 10), (10**6, 4, "f8", 40, 10), (3000, 8, "f4", 3000, 900)],
 )
 def test_the_memory_reserved_is_about_the_memory_taken(size, width, dtype, count, k):
     rows = np.random.default_rng(0).integers(0, 256, (size, width), np.uint8).astype(dtype)

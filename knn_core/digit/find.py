@@ -71,9 +71,8 @@ def _best_writing(picture: Image.Image, box: Box | None) -> Writing | None:
         ink = without_lines(ink)
         if box:
             (top, left), (bottom, right) = _corners(box, picture, ink)
-            ink.amount[:top] = ink.amount[bottom:] = ink.amount[:, :left] = ink.amount[
-                :, right:
-            ] = 0
+            ink.amount[:top] = ink.amount[bottom:] = 0
+            ink.amount[:, :left] = ink.amount[:, right:] = 0
         return _writing(ink, odds)
 
     if drawn := drawn_ink(picture):

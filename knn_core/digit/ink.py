@@ -69,7 +69,7 @@ def guesses(picture: Image.Image, is_dark: bool) -> Iterator[Ink]:
         amount, paper_ends = _wiped(shade)
         sharpest = windows.largest(edges, round(largest / side))
         sharpest = resized(sharpest, shade.shape[::-1], Image.Resampling.NEAREST) / 255
-        colours = np.asarray(_copy(picture, side))
+        colours = np.asarray(picture.resize(shade.shape[::-1], Image.Resampling.HAMMING))
         yield Ink(amount, colours, paper_ends, shade, sharpest, is_shrunk=side < largest)
         if side == SMALLEST_COPY:
             return

@@ -32,9 +32,7 @@ OVERSHOOT = 0.05  # of its length, by which a box's side may miss its corner
 PAST = 0.07  # of a digit's height: how far an underline runs past it on both sides
 FAR_PAST = 4  # times its height; so long a line is no stroke of it, even where it crosses it
 DESCENT = 0.2  # of its height, by which it may reach below its underline
-CENTRAL = (
-    0.28  # of its length: how far off an underline's middle it stands. A 2 meets its base's end.
-)
+CENTRAL = 0.28  # of its length: how far off an underline's middle it stands, unlike a 2 on its base
 
 
 @dataclass(eq=False)

@@ -66,5 +66,6 @@ def tally(data: Dataset, weights: str) -> Html:
     if data.is_regression:
         return ""
     counted = "votes" if weights == "uniform" else "share"
-    return t"""<table class="rows tally"><thead><tr><th>class</th><th></th><th>{counted}</th></tr>
-        </thead><tbody data-part="tally"></tbody></table><p class="remark" data-part="note"></p>"""
+    return t"""<table class="rows tally">
+        <thead><tr><th>class</th><th colspan="2">{counted}</th></tr></thead>
+        <tbody data-part="tally"></tbody></table><p class="remark" data-part="note"></p>"""

@@ -38,12 +38,8 @@ class DistanceMatrix(RunView):
 
     def draw(self, scene: Scene) -> Html:
         data, (dists, test, train) = self.run.data, matrix.corner(self.run, self.by_label)
-        down, across, i, j = (
-            dists.mean(axis=1),
-            dists.mean(axis=0),
-            self.test_row,
-            self.training_row,
-        )
+        down, across = dists.mean(axis=1), dists.mean(axis=0)
+        i, j = self.test_row, self.training_row
         row = int(down.argmax() if i is None else np.argmax(test == i))
         column = int(across.argmax() if j is None else np.argmax(train == j))
         cells = {

@@ -7,12 +7,7 @@ from functools import cache
 from knn_core.experiment import Experiment
 from knn_core.teaching import listing
 from knn_core.teaching.race import LANES, LOOPS, TIMED_K, Finish, Lap, race_sizes
-from knn_ui.views import (
-    colours,
-    markup,
-    results,
-    wording,
-)
+from knn_ui.views import colours, markup, results, wording
 from knn_ui.views.scene import Scene
 from knn_ui.views.template import Html
 from knn_ui.views.view import RunView, Settings

@@ -8,7 +8,6 @@ from playwright.sync_api import expect
 
 from tests.driver import serve
 from tests.handwriting import photographed, saved, written
-from tests.proxy import Proxy
 
 ONE, OF_FOUR = [(0.62, 0.15), (0.6, 0.85)], [(0.35, 0.15), (0.25, 0.55), (0.78, 0.55)]
 LETTER_M = [(0.15, 0.8), (0.2, 0.2), (0.5, 0.65), (0.8, 0.2), (0.85, 0.8)]
@@ -148,18 +147,6 @@ def test_a_photo_finds_its_like_in_cifar(visit, dataset):
     expect(visitor.main).not_to_contain_text("Prediction")
     visitor.draw(ONE)
     visitor.sees(re.compile("Your drawing.*Prediction: 1.*Handwriting"))
-
-
-def test_what_is_drawn_without_a_connection_counts(visit, server):
-    with Proxy(server.url) as proxy:
-        visitor = visit("/digit", server._replace(url=proxy.url))
-        visitor.draw(ONE, OF_FOUR)
-        proxy.cut()
-        connected = visitor.page.locator("[data-test-connection-state=CONNECTED]")
-        expect(connected).to_have_count(0)
-        visitor.page.get_by_role("button", name="Undo", exact=True).click()
-        proxy.mend()
-        visitor.sees("Prediction: 1")
 
 
 def test_a_drawing_outlasts_a_restart(visit):

@@ -60,7 +60,7 @@ def test_a_cell_of_the_matrix_opens_its_images(visit):
     visitor.sees(f"{confusion_matrix(DATA.y_test, predicted)[9, 3]} × 9 taken for 3")
     visitor.main.locator("button.card").nth(1).click()
     visitor.settle()
-    assert "item=1" in visitor.link
+    assert f"test_row={np.flatnonzero((DATA.y_test == 9) & (predicted == 3))[1]}" in visitor.link
     visitor.sees(re.compile("truly 9.*Prediction: 3 ✗ wrong"))
     visitor.click_chart("matrix", 0.05, 0.95)
     visitor.sees("178 × 0 recognised")
@@ -91,7 +91,9 @@ def test_share_says_how_to_let_the_room_in(visit):
     visitor = visit("/choose_k?k=3")
     visitor.press("Share")
     dialog = visitor.page.get_by_role("dialog")
-    expect(dialog).to_contain_text(re.compile("/choose_k.k=3.*--server.address 0.0.0.0", re.S))
+    expect(dialog).to_contain_text(
+        re.compile("/choose_k.dataset=optdigits.*k=3.*--server.address 0.0.0.0", re.S)
+    )
 
 
 @pytest.mark.parametrize("address", PAGES)

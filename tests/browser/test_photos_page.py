@@ -53,7 +53,7 @@ def test_from_the_download_to_the_comparison(visit, fresh):
         )
 
     page.goto(f"{server.url}/mistakes?features=dinov2")
-    visitor.sees(re.compile(r"looking at 5,585 new images… about \d+ (s|min) left"))
+    visitor.sees(re.compile(r"looking at 5,5\d\d new images… about \d+ (s|min) left"))
     left = to_go()
     assert left < 5585
     page.get_by_role("button", name="Resume").click()

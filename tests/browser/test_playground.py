@@ -20,6 +20,7 @@ from knn_core.knn.distances import METRICS
 from knn_core.teaching import toy
 from knn_core.teaching.bayes import Bayes
 from knn_core.teaching.plane import Plane, Point, edited, from_table
+from knn_ui.runtime.static_files import VERSION
 from knn_ui.views import playground
 from knn_ui.views.chart import extent
 from knn_ui.views.playground import Choice, Playground, Pointer
@@ -169,7 +170,7 @@ def test_the_browser_ranks_as_python_does(visit):
             view = Playground(None, choice, drawn, Pointer(*place))
             expected.append(view.query(choice.plane(drawn))["answer"])
     visitor = visit(None)
-    visitor.page.goto(f"{visitor.url}/web/any/ranking.js")
+    visitor.page.goto(f"{visitor.url}/web/{VERSION}/ranking.js")
     answers = json.loads(visitor.page.evaluate(RANKED, json.dumps(cases)))
     for case, given, wanted in zip(cases, answers, expected, strict=True):
         assert given.keys() == wanted.keys() - {"voters"}

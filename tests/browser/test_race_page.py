@@ -68,7 +68,7 @@ def test_a_click_on_the_matrix_shows_its_pair(visit):
     distance = np.linalg.norm(data.X_test[10].astype(float) - data.X_train[30])
     for step in (lambda: None, lambda: visitor.press("Sort by label")):
         step()
-        expect(visitor.main.get_by_alt_text("Training row 30")).to_be_visible()
+        expect(visitor.main.get_by_alt_text("Training 30")).to_be_visible()
         shown = re.search(r"Distance ([\d.]+)", visitor.main.locator(".readout").inner_text())
         assert float(shown[1]) == pytest.approx(distance, abs=0.01)
 

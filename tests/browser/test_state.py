@@ -28,6 +28,7 @@ def test_a_first_upload_and_a_drawing_outlast_a_reload_at_once(visit):
     )
     visitor.page.reload()
     visitor.sees(re.compile("three.png.*Prediction: 3"))
+    visitor.press("Clear")
     visitor.draw(ONE)
     visitor.page.reload()
     visitor.sees(re.compile("Your drawing.*Prediction: 1"))
@@ -46,7 +47,7 @@ def test_what_is_drawn_without_a_connection_counts_and_no_tap_is_lost(visit, ser
         visitor.sees("Prediction: 1")
         visitor.page.evaluate("""() => {
             document.querySelector('[aria-label="Add it as 7"]').click();
-            document.querySelector('.pad [name=Clear]').click();
+            document.querySelectorAll('.pad nav button')[1].click();  // Clear
         }""")
         visitor.sees(re.compile("will appear here.*1 added by you"))
 
