@@ -75,7 +75,7 @@ class Chart:
     def compact(self) -> Chart:
         """Make its titles smaller and closer to their axes, for a chart that shares the screen."""
         for axis in (self.x, self.y):
-            title = {"text": axis.title, "standoff": 4, "font": {"size": "1em"}}
+            title = {"text": axis.title, "standoff": 6, "font": {"size": "1em"}}
             axis.options = axis.options | {"title": title, "tickfont": {"size": "0.85em"}}
         return self
 

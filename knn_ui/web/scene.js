@@ -75,7 +75,7 @@ async function plot(Plotly, box, figure, send) {
 
   const themed = (key, value) => {
     if (key === "size" && value.endsWith?.("em")) return parseFloat(value) * parseFloat(fontSize);
-    if (key === "width") return value * Math.max(1, parseFloat(fontSize) / 16); // lines grow with the type
+    if (key === "width" || key === "standoff") return value * Math.max(1, parseFloat(fontSize) / 16); // they grow with the type
     if (!key.endsWith("color")) return value;
     return value === "currentColor" ? color : value;
   };

@@ -34,7 +34,7 @@ window.faultsOfLayout = (root) => {
     if (element.closest(".label") && words.includes("…")) faults.push(`shortened: ${words}`);
     const range = document.createRange();
     range.selectNode(walker.currentNode);
-    const isSlanted = /rotate\(-?[1-8]\d,/.test(element.closest("text")?.getAttribute("transform") ?? "");
+    const isSlanted = /rotate\(-?[1-8]\d[.,]/.test(element.closest("text")?.getAttribute("transform") ?? "");
     for (const line of range.getClientRects()) {
       const box = line.width > SLACK && seen(line, element, words);
       if (box && !isSlanted) boxes.push(box); // a slanted text's box is mostly empty
