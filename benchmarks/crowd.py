@@ -109,11 +109,12 @@ async def mix(server: Server, seed: int) -> None:
         await lecturer.open("/?dataset=optdigits")
         with peak_memory(server.pid) as peak:
             chances = [random.Random(f"{seed} {seat}") for seat in range(VISITORS)]
-            crowd = asyncio.gather(*(one_seat(server, chance, end, ends) for chance in chances))
+            seats = [asyncio.create_task(one_seat(server, one, end, ends)) for one in chances]
             while time.perf_counter() < end:
                 await asyncio.sleep(0.2)
                 clicks.append(await lecturer.open(f"/?dataset=optdigits&row={len(clicks)}"))
-            crowd.cancel()
+    for seat in seats:
+        seat.cancel()
     times = (ms(float(value)) for value in np.quantile(clicks, [0.5, 0.99, 1]))
     row(seed, len(clicks), *times, peak(), "; ".join(f"{n} {what}" for what, n in ends.items()))
 
@@ -126,4 +127,5 @@ if __name__ == "__main__":
     header("Seed", "Light clicks", "Median", "99% within", "Slowest", "Peak memory", "The crowd")
     for seed in map(int, sys.argv[1:] or ["1", "2", "3"]):
         with serve() as server:
+            time.sleep(10)  # the server loads its libraries
             asyncio.run(mix(server, seed))

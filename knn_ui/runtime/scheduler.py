@@ -29,7 +29,8 @@ class Lane(NamedTuple):
     places: int
 
 
-LANES = (Lane(0.3, 2), Lane(4, 1), Lane(math.inf, 2))  # clicks, searches, and long work
+# Clicks, clicks that met a busy server, searches, and long work.
+LANES = (Lane(0.3, 2), Lane(1.5, 2), Lane(6, 1), Lane(math.inf, 2))
 TICK_SECONDS = 0.03
 GRACE_SECONDS = 0.7  # a page that reruns is back for its job sooner than this
 HUSH_SECONDS = 0.5  # slower jobs stand still for clicks, but no longer than this at a stretch
