@@ -241,6 +241,7 @@ def test_pixel_tables_with_the_label_first(header):
     data = read(csv(pd.DataFrame(np.c_[digits.y_test, digits.X_test]), header=header))
     assert (data.image_shape, data.X_train.dtype, data.digit_style) == ((28, 28), np.uint8, "mnist")
     assert len(data.X_train) + len(data.X_test) == 500 and accuracy_by_k(data, [1])[0] > 0.7
+    assert data.records.cells.shape[1] == 1  # the pixels are not kept a second time
 
 
 def beside(values, name="extra", **options):

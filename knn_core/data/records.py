@@ -28,6 +28,7 @@ class Records:
     columns: Sequence[Column] = ()  # a table's features, before gaps are filled
     white: float | None = None  # the value in a 16-bit picture that became 255
     # What a table of new rows needs in order to be read like this one:
+    header: Sequence[str] = ()  # all of its columns, if `cells` has only some
     targets: Sequence[str] = ()  # the target's column, or its one-hot columns
     name_columns: Sequence[str] = ()  # the first gives `names`
     options: ReadOptions | None = None
@@ -37,7 +38,7 @@ class Records:
     @property
     def column_names(self) -> list[str]:
         """Of all the table's columns, whether they are features or not."""
-        return [] if self.cells is None else list(self.cells.columns)
+        return [] if self.cells is None else list(self.header or self.cells.columns)
 
     @property
     def leak_note(self) -> str:
@@ -52,6 +53,13 @@ class Records:
         kept = set(names)
         columns = [column for column in self.columns if (column.vector or column.name) in kept]
         return replace(self, columns=columns, leaks=[name for name in self.leaks if name in kept])
+
+    def without_values(self) -> Records:
+        """For a table of pixels, whose rows are its values already, and need not be kept twice."""
+        assert self.cells is not None
+        cells = self.cells.drop(columns=[column.name for column in self.columns]).copy()
+        columns = [column._replace(values=column.values[:0].copy()) for column in self.columns]
+        return replace(self, header=self.column_names, cells=cells, columns=columns)
 
     def find(self, text: str) -> np.ndarray:
         """The positions of the rows with this number or name, then of those that contain it."""

@@ -87,9 +87,9 @@ def tallies(table: Neighbours, y: np.ndarray, weights: str, n_classes: int) -> I
     So one pass answers for every k. It is always the same array, which grows in place.
     """
     votes = np.zeros((len(table.indices), n_classes))
-    queries = np.arange(len(votes))
-    for labels, say in zip(y[table.indices].T, weigh(table.distances, weights).T, strict=True):
-        votes[queries, labels] += say
+    starts = n_classes * np.arange(len(votes))  # of each query's row, with the rows end to end
+    for labels, say in zip(y[table.indices.T], weigh(table.distances, weights).T, strict=True):
+        np.add.at(votes.ravel(), starts + labels, say)
         yield votes
 
 

@@ -75,7 +75,7 @@ def _take(name: str, key: str) -> None:
         content = upload.getvalue()
         packed = content if content.startswith(ZIP) else zstd.compress(content, level=1)
         files.append(File(upload.name, upload.file_id, len(content), packed))
-        insides.drop_upload(upload.file_id)
+        insides.drop_upload(upload)
     try:
         visitor.keep(f"sent as {name}", tuple(files))
     except InputError as error:

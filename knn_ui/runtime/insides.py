@@ -8,6 +8,7 @@ Check these when its version changes. So does the browser's side: `web/page.js` 
 import streamlit as st
 from streamlit.runtime.memory_uploaded_file_manager import MemoryUploadedFileManager
 from streamlit.runtime.scriptrunner import get_script_run_ctx
+from streamlit.runtime.uploaded_file_manager import UploadedFile
 
 
 def session_id() -> str:
@@ -26,11 +27,13 @@ def close(session: str) -> None:
     st.runtime.get_instance().close_session(session)
 
 
-def drop_upload(file_id: str) -> None:
-    """Streamlit would keep its copy of a file for as long as the session lasts."""
+def drop_upload(file: UploadedFile) -> None:
+    """Streamlit would keep its content in the widget until the run ends, however long that waits,
+    and in a store of its own for as long as the session lasts."""
+    file.truncate(0)
     context = get_script_run_ctx()
     if context and isinstance(context.uploaded_file_mgr, MemoryUploadedFileManager):
-        context.uploaded_file_mgr.remove_file(context.session_id, file_id)
+        context.uploaded_file_mgr.remove_file(context.session_id, file.file_id)
 
 
 def stop_if_unwanted() -> None:

@@ -1,6 +1,5 @@
 """How a page gets work done: it looks in the store, or else waits for the scheduler."""
 
-import time
 from collections.abc import Callable, Hashable, Iterator
 from concurrent.futures import wait
 from contextlib import contextmanager
@@ -20,7 +19,6 @@ type Watch = Callable[[Job], None]
 BRIEF_SECONDS = 0.03  # a page keeps its turn so long, or its job would compete with the next page
 POLL_SECONDS = 0.3
 QUEUE_POLL_SECONDS = 1  # far back in the queue: hundreds who wait must not take the server's time
-NEWCOMER_SECONDS = 30  # by which a first page queues later, so no click waits for a whole class
 LONG_SECONDS = 5  # from here on, the time left is worth saying
 
 bar_slot: ContextVar[DeltaGenerator | None] = ContextVar("the place of the bar", default=None)
@@ -69,7 +67,7 @@ def run[Result](
         with holding():
             return work()
 
-    queued_at = time.monotonic() + (NEWCOMER_SECONDS if turns.is_first() else 0)
+    queued_at = turns.queued_at()
     with _bar(doing) as show:
         while True:
             job = SCHEDULER.submit(Job(key, held, is_download, queued_at))

@@ -8,7 +8,6 @@ place, only replaced. A setting or a chosen row is not held: it is in the link.
 
 import secrets
 import time
-from collections import ChainMap
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -122,4 +121,4 @@ def tidy_up() -> bool:
 
 def _size(*buffers: dict[int, int]) -> int:
     """What several visitors share counts once."""
-    return sum(dict(ChainMap(*buffers)).values())
+    return sum({block: size for one in buffers for block, size in one.items()}.values())

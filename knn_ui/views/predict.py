@@ -159,9 +159,9 @@ class FoundRows(PredictView):
     def draw(self, scene: Scene) -> Html:
         run = self.searched()
         data, step = run.data, displays.of(run.data).listed
-        assert data.records
+        assert data.records and data.records.cells is not None
         # Each row's number among the training or the test rows, or -1 if it is not one of them.
-        in_train, in_test = np.full((2, len(data.records.columns[0].values)), -1)
+        in_train, in_test = np.full((2, len(data.records.cells)), -1)
         in_train[data.origin_train] = range(len(data.origin_train))
         in_test[data.origin_test] = range(len(data.origin_test))
         found = data.records.find(self.text)

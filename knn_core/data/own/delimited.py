@@ -154,7 +154,8 @@ def _compact(chunk: pd.DataFrame) -> pd.DataFrame:
     """Whole numbers from 0 to 255 take an eighth of the memory as bytes."""
     numbers = chunk.select_dtypes("number")
     values = numbers.to_numpy()
-    small = values.astype(np.uint8)
+    with np.errstate(invalid="ignore"):  # a gap becomes some byte, and so does not fit
+        small = values.astype(np.uint8)
     fits = (small == values).all(axis=0)
     compact = pd.DataFrame(small[:, fits], chunk.index, numbers.columns[fits])
     others = chunk[chunk.columns.difference(compact.columns)]

@@ -98,7 +98,7 @@ class Labelled(NamedTuple):
         elif not any(c.categories for c in records.columns) and are_pixels(names, pixels):
             with budget.reserve(2 * len(labels) * len(pixels)):
                 X = np.ascontiguousarray(np.stack(pixels, dtype=np.uint8, casting="unsafe").T)
-            shape = square_shape(X)
+            shape, records = square_shape(X), records.without_values()
         y = labels.to_numpy() if labels.dtype.kind == "f" else labels.array
         return Examples(X, y, is_test, shape, [], target, notes, records, unlabelled)
 
