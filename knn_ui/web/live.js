@@ -107,7 +107,7 @@ function saveMenu(root) {
     list.replaceChildren(...entries.map(button));
     list.style.setProperty("--paper", paperOf(root));
   };
-  menu.onkeydown = ({ key }) => key === "Escape" && menu.removeAttribute("open");
+  menu.addEventListener("keydown", ({ key }) => key === "Escape" && menu.removeAttribute("open"));
   return menu;
 }
 

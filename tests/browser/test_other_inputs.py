@@ -9,13 +9,13 @@ from knn_core.digit.examples import example
 from tests.driver import FAKE_CAMERA, QUIET, Visitor, find_chromium
 
 NAME = "() => (({ ariaLabel, innerText }) => ariaLabel ?? innerText ?? '')(document.activeElement)"
-MOST_TABS = 120  # in each direction, since a browser without a window does not wrap round
+MOST_TABS = 120
 
 
 def press(visitor, name, *keys):
     """Tab to the control of that name, and press the keys there."""
-    for step in ["Tab"] * MOST_TABS + ["Shift+Tab"] * MOST_TABS:
-        visitor.page.keyboard.press(step)
+    for _ in range(MOST_TABS):
+        visitor.page.keyboard.press("Tab")
         if re.search(name, visitor.page.evaluate(NAME).strip()):
             break
     else:
