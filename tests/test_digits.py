@@ -171,6 +171,12 @@ def test_a_bold_eight_that_fills_its_picture():
     assert classify_digit(saved(page), MNIST).label == 8
 
 
+def test_a_bold_one_that_touches_the_rim():
+    picture = Image.new("L", (28, 28), 255)
+    ImageDraw.Draw(picture).rounded_rectangle((9, 2, 17, 27), 4, 0)
+    assert read(saved(picture)) == 1
+
+
 def test_a_lone_digit_in_a_screenshot():
     assert classify_digit(saved(written(7, (1920, 1080), (900, 500, 32), 3)), MNIST).label == 7
 

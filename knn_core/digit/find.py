@@ -113,6 +113,7 @@ def _could_be_digit(mark: Mark, ink: Ink) -> bool:
     if height < SMALLEST * side or mark.darkness < FAINTEST_STROKE or not ink.suits(mark.pen):
         return False
     is_margin = mark.is_on_rim(ink) and mark.is_straight and 2 * ink.amount.shape[1] > side
+    is_margin &= not mark.stands_in(ink)
     is_stubby = mark.length < STUBBY * mark.pen and not (mark.is_straight or mark.fills(ink))
     return not (is_margin or mark.is_blot or (is_stubby and ink.is_shrunk))
 

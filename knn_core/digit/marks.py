@@ -16,6 +16,7 @@ SPECK = 0.003  # of the heaviest mark's ink
 OWN_INK = 0.4  # of the darkest ink nearby; anything fainter is blur, or a rule beside a stroke
 NEARBY = 9  # pixels
 BLOT = 0.3  # of its size; a digit holds no solid square as large
+NARROW = 0.4  # its width over its height; even solid, so narrow a mark may be a bold 1
 CLOSE_CROP = 0.6  # of the picture's height and width
 FILLED = 0.85  # of its box's outline is ink, if it is a sheet or a frame
 STRAIGHT = 40  # the variance along a straight mark, over that across it
@@ -74,6 +75,8 @@ class Mark:
     def is_blot(self) -> bool:
         """Whether it is round and solid, like a dot, a punched hole or a whole sheet."""
         own, size = self.amount > 0, self.size.max()
+        if self.size[1] < NARROW * self.size[0]:
+            return False
         is_filled = rim(windows.largest(own, 3)).mean() > FILLED and self.size.min() > size / 2
         return bool(is_filled or windows.inside(own, int(BLOT * size / 2) + 1).any())
 
@@ -89,6 +92,12 @@ class Mark:
     def fills(self, ink: Ink) -> bool:
         """Whether the picture is a close crop of it."""
         return bool((self.size > CLOSE_CROP * np.array(ink.amount.shape)).all())
+
+    def stands_in(self, ink: Ink) -> bool:
+        """Whether it is as tall as a close crop's digit, with paper on both sides and at an end."""
+        height, width = ink.amount.shape
+        has_sides = self.start[1] > 0 and self.stop[1] < width
+        return bool(has_sides and CLOSE_CROP * height < self.size[0] < height)
 
     def distance(self, other: Mark) -> float:
         return float(np.linalg.norm(self.points[:, None] - other.points, axis=2).min())
