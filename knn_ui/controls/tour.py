@@ -232,7 +232,7 @@ def _ask(step: Step) -> None:
         choices = [_button(choice, f"guess {i}") for i, choice in enumerate(step.choices)]
         if not link.has("step"):
             choices.append(_button("Reveal", "guess", "first"))
-        question = t'<p class="tour-says">{step.say} <b>{step.ask}</b></p>'
+        question = t'<p class="tour-says">{step.say} <b class="asks">{step.ask}</b></p>'
         with st.container():
             st.html(
                 render(t'<div class="guessing">{question}<p class="choices">{choices}</p></div>')

@@ -130,7 +130,7 @@ def search_all(
             measure = (np.sqrt(2 * distances) if is_cosine else distances).__getitem__
             for name, method in METHODS.items():
                 rows = method.search(indexes[name], points[q], measure, K)
-                counts = stops - method.centres(indexes[name])
+                counts = np.maximum(stops - method.centres(indexes[name]), K)
                 found = _nearest_so_far(rows, counts, distances, exact.indices[q])
                 tables[name].indices[:, q], tables[name].distances[:, q] = found, distances[found]
     return tables
