@@ -79,7 +79,7 @@ def number[Number: (int, float)](
 
 def words(label: str, name: str, **more: Any) -> str:
     value = link.text(name)
-    st.text_input(label, value, **_tie(name, value, **more))
+    place(name).text_input(label, value, **_tie(name, value, **more))
     return value
 
 

@@ -85,6 +85,7 @@ def line(
         markup.heading(t"{title} <small>{run.features.extractor.alike}</small>"),
         ballot.VERDICT,
         t'<p class="remark" {scene.live(overall)}></p>',
+        displays.of(data).remark(searched, query),
         kind="about",
         more=ballot.mark(scene, data, table, run.weights, query.label, threshold),
     )

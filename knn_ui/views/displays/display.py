@@ -76,6 +76,10 @@ class Display(ABC):
     def summary(self) -> list[str]:
         """What was understood of a visitor's file, beyond its numbers of rows and classes."""
 
+    def remark(self, run: Experiment, query: Observation) -> Html:
+        """What of the query the features could not use."""
+        return ""
+
     def own_columns(self) -> dict[str, list[object]]:
         """The test rows as their file has them, for a download."""
         return {}

@@ -37,21 +37,23 @@ class TextDisplay(Display):
     def neighbours(
         self, scene: Scene, run: Experiment, query: Observation, table: Neighbours, shape: float
     ) -> Html:
-        text, lines = str(query.values), []
-        words = set(words_in(text))
+        return [self.neighbours_in_a_row(scene, run, query, table), self.remark(run, query)]
+
+    def neighbours_in_a_row(
+        self, scene: Scene, run: Experiment, query: Observation, table: Neighbours
+    ) -> Html:
+        words, lines = set(words_in(str(query.values))), []
         for rank, distance, number in ranked.each(table):
             row = self.data.observation(number)
             label = markup.label(self.data, self.data.y_train[number])
             cells = [f"#{rank}", label, passage(row, words), f"d = {wording.number(distance)}"]
             lines.append(markup.table_row(cells, ranked.mark(rank)))
-        features: Any = run.fitted().transform
-        remark = features.remark(text)
-        return [texts_table(lines), markup.paragraph("remark", remark) if remark else ""]
+        return texts_table(lines)
 
-    def neighbours_in_a_row(
-        self, scene: Scene, run: Experiment, query: Observation, table: Neighbours
-    ) -> Html:
-        return self.neighbours(scene, run, query, table, shape=1)
+    def remark(self, run: Experiment, query: Observation) -> Html:
+        features: Any = run.fitted().transform
+        remark = features.remark(str(query.values))
+        return markup.paragraph("remark unused", remark) if remark else ""
 
     def pair(self, rows: dict[str, Observation]) -> Html:
         first, second = (set(words_in(str(row.values))) for row in rows.values())

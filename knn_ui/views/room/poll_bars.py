@@ -16,5 +16,5 @@ def draw(poll: Poll, invitation: Invitation) -> Html:
         is_right = number == poll.right
         bar = markup.bar(count / max(1, *counts), colours.BLUE if is_right else colours.GREY)
         name = t"<b>✓ {choice}</b>" if is_right else choice
-        bars.append(t"<span>{name}</span>{bar}<span>{count}</span>")
+        bars.append(t'<div>{name}<span class="count">{count}</span>{bar}</div>')
     return t'<div class="poll" role="status">{bars}</div>'
