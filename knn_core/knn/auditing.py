@@ -44,19 +44,37 @@ class Audit(NamedTuple):
 def audit(data: Dataset, others: Neighbours, of_tests: Neighbours) -> Audit:
     """From the neighbour tables of the training rows, each without itself, and of the test rows."""
     y, ranks = data.y_train, np.arange(1.0, others.indices.shape[1] + 1)
-    with budget.reserve(3 * others.indices.nbytes):
+    with budget.reserve(4 * others.indices.nbytes):
         if data.is_regression:
             answer = np.average(y[others.indices], axis=1, weights=1 / ranks)
             doubt = np.abs(y - answer)
         else:
-            agrees = y[others.indices] == y[:, None]
-            # They vote twice. The second time, a row that was outvoted itself has less say.
-            trust = np.average(agrees, axis=1, weights=1 / ranks) + LEAST_TRUST
+            doubt, trust = _doubt(y, others.indices, ranks)
             say = trust[others.indices] / ranks
-            doubt = 1 - np.average(agrees, axis=1, weights=say)
             answer = votes.at_last(winner, Neighbours(1 / say, others.indices), y, "distance")
         shown = Neighbours(*(column.copy() for column in others.first(SHOWN)))
     return Audit(doubt, answer, shown, first_copies(of_tests))
+
+
+def _doubt(y: np.ndarray, near: np.ndarray, ranks: np.ndarray) -> tuple[np.ndarray, np.ndarray]:
+    """The share of the vote against each row's label, and how far its own vote can be trusted.
+
+    A link counts both ways, and each row has the same say to share among its links. Otherwise a
+    row that is near to many, as a thin 1 is, would outvote them all.
+    """
+    agrees, links = y[near] == y[:, None], np.broadcast_to(1 / ranks, near.shape)
+
+    def received(say: np.ndarray, over: np.ndarray) -> np.ndarray:
+        coming_in = np.bincount(near.ravel(), (say[:, None] * over).ravel(), len(y))
+        return np.sum(say[near] * over, axis=1) + coming_in
+
+    def agreement(say: np.ndarray) -> np.ndarray:
+        return received(say, links * agrees) / received(say, links)
+
+    share = 1 / received(np.ones(len(y)), links)
+    # They vote twice. The second time, a row that was outvoted itself has less say.
+    trust = agreement(share) + LEAST_TRUST
+    return 1 - agreement(share * trust), trust
 
 
 def first_copies(table: Neighbours) -> np.ndarray:
