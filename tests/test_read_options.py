@@ -275,3 +275,9 @@ def test_any_bytes_give_a_table_or_a_message():
         except InputError:
             outcomes.add("message")
     assert outcomes == {True, "message"}
+
+
+@pytest.mark.parametrize("layout", [{}, {"lines": True}, {"indent": 1}])
+def test_json_is_named_and_not_cut_at_its_commas(layout):
+    with pytest.raises(InputError, match="is JSON"):
+        read(flowers().to_json(orient="records", **layout))

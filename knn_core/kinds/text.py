@@ -12,6 +12,8 @@ from knn_core.data.records import Queries, Records
 from knn_core.errors import InputError
 from knn_core.kinds.base import Kind
 
+FILE_ENDINGS = (".csv", ".tsv", ".txt", ".tab", ".data", ".arff", ".xlsx", ".xls", ".ods", ".zip")
+
 
 class TextKind(Kind):
     usual_features = "tfidf"
@@ -70,10 +72,8 @@ class TextKind(Kind):
 
 def _is_path(source: Any) -> bool:
     """A string is a text to predict, unless a file has that name or it ends as data files do."""
-    from knn_core.data.own.upload import TABLE_ENDINGS
-
     if not isinstance(source, str):
         return False
     is_one_word = len(source.split()) == 1
-    has_ending = source.lower().endswith(tuple(f".{end}" for end in (*TABLE_ENDINGS, "zip")))
+    has_ending = source.lower().endswith(FILE_ENDINGS)
     return os.path.exists(source) or (is_one_word and has_ending)  # noqa: PTH110

@@ -1,14 +1,12 @@
 """The controls that differ with the kind of data."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from functools import partial
 from typing import NamedTuple
 
 import streamlit as st
 
-from knn_core.data import pictures
 from knn_core.data.dataset import Dataset
-from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.experiment import Experiment
 from knn_ui.controls import typed_row, widgets
 from knn_ui.runtime import link
@@ -20,7 +18,6 @@ from knn_ui.views.view import View
 class KindControls(NamedTuple):
     explore: Callable[[Experiment], View]  # draws Explore's controls, and gives its view
     upload_label: str  # for rows to predict
-    upload_endings: Sequence[str]
     takes_many_files: bool
     searches_all_rows: bool  # at first; for images that would be slow
     can_be_typed: Callable[[Dataset], bool] = lambda data: False
@@ -45,7 +42,6 @@ def _scatter(run: Experiment) -> View:
 TABLE = KindControls(
     _scatter,
     "A table with the same columns",
-    TABLE_ENDINGS,
     takes_many_files=False,
     searches_all_rows=True,
     can_be_typed=typed_row.is_short_enough,
@@ -54,14 +50,12 @@ TABLE = KindControls(
 PICTURES = KindControls(
     partial(_gallery, explore.Gallery, "Images per class", 4),
     "Pictures, or a ZIP of them",
-    [*TABLE_ENDINGS, *pictures.ENDINGS, "zip"],
     takes_many_files=True,
     searches_all_rows=False,
 )
 TEXT = KindControls(
     partial(_gallery, TextExamples, "Texts per class", 2),
     "A table with the text’s column, a file with a text per line, or a ZIP of text files",
-    [*TABLE_ENDINGS, "zip"],
     takes_many_files=False,
     searches_all_rows=False,
     can_be_typed=lambda data: True,

@@ -68,7 +68,7 @@ def search_box() -> str:
 def upload_box(source: Dataset) -> None:
     kind = by_kind.of(source)
     many = kind.takes_many_files
-    own_files.box(kind.upload_label, UPLOAD, kind.upload_endings, accept_multiple_files=many)
+    own_files.box(kind.upload_label, UPLOAD, accept_multiple_files=many)
     if _files(source):
         remove = partial(visitors.current().forget, held_for(link_name(source)))
         st.button("Remove", on_click=remove, type="tertiary")

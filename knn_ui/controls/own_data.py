@@ -6,7 +6,6 @@ import streamlit as st
 
 from knn_core.data.dataset import Dataset
 from knn_core.data.own.target import Doubt
-from knn_core.data.own.upload import TABLE_ENDINGS
 from knn_core.errors import InputError
 from knn_ui.controls import dependents, new_rows, own_files, own_reading, own_table
 from knn_ui.controls.own_files import File
@@ -18,7 +17,6 @@ from knn_ui.views.view import OWN
 type Files = dict[str, File]  # by their roles
 FILES = "own files"
 LABELS = {"train": "Data", "test": "Test set (optional)"}
-ENDINGS = [*TABLE_ENDINGS, "zip", "npz"]
 INVITATION = (
     "A table (CSV, text, Excel, ARFF or Orange), a ZIP with images or texts by class, or an "
     ".npz with X and y. It stays in the server’s memory, for you alone, until you leave."
@@ -31,7 +29,7 @@ def ask() -> Dataset:
         for role in LABELS:
             own_files.check(f"own {role}", partial(_accept, role))
     if not (files := _files()):
-        own_files.box(LABELS["train"], "own train", ENDINGS)
+        own_files.box(LABELS["train"], "own train")
         st.caption(INVITATION)
         st.stop()
 
@@ -66,7 +64,7 @@ def _files() -> Files:
 
 
 def _file_box(role: str, files: Files) -> None:
-    own_files.box(LABELS[role], f"own {role}", ENDINGS)
+    own_files.box(LABELS[role], f"own {role}")
     if role in files:
         remaining = {"train": files["train"]} if role == "test" else {}
         label = f"Remove {wording.markdown(files[role].name)}"

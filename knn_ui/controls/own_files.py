@@ -3,7 +3,7 @@
 So a reload at any moment loses nothing, and a file that is refused changes nothing.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from compression import zstd
 from dataclasses import dataclass, field
 from functools import partial
@@ -41,10 +41,13 @@ class File:
         return kind_of(self.packed) if self.packed.startswith(ZIP) else "table"
 
 
-def box(label: str, name: str, endings: Sequence[str] | None, **more: Any) -> None:
-    """An upload box that is always empty again. `check` gets what is sent under this name."""
+def box(label: str, name: str, **more: Any) -> None:
+    """An upload box that is always empty again. `check` gets what is sent under this name.
+
+    It takes any ending, or none: courses' files have all sorts, and the content tells the kind.
+    """
     more.setdefault("max_upload_size", limits.MEGABYTES)
-    st.file_uploader(label, endings, **_tied(name, "box"), **more)
+    st.file_uploader(label, **_tied(name, "box"), **more)
 
 
 def camera(name: str) -> None:

@@ -63,7 +63,7 @@ def ask(run: Experiment) -> tuple[Picture, bool]:
     with st.container(key="pad_tools"):
         st.caption(wording.markdown(picture.origin))
         most = {"max_upload_size": pictures.MOST_MEGABYTES}
-        own_files.box("Upload a picture", PICTURE, None, label_visibility="collapsed", **most)
+        own_files.box("Upload a picture", PICTURE, label_visibility="collapsed", **most)
         st.toggle("Camera", key="camera", on_change=_clear)
         if not data.digit_style:
             way_to_digits()

@@ -44,7 +44,7 @@ def test_a_table_works_on_every_page_and_its_text_stays_text(visit):
 def test_a_question_then_a_role_and_another_target(visit):
     text = csv(survey().rename(columns={"bought": "b"})[["name", "age", "b", "town", "pay"]])
     visitor = visit(OWN)
-    visitor.upload("survey.csv", text.encode())
+    visitor.upload("survey", text.encode())  # a file needs no ending
     visitor.sees("Which column is to be predicted?")
     visitor.press("b")
     visitor.sees(readout(text, "b"))

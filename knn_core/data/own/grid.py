@@ -1,6 +1,7 @@
 """A file or a DataFrame as named columns of cells, with the file's own row numbers."""
 
 import io
+import re
 from collections.abc import Collection, Iterable
 from functools import cached_property
 
@@ -21,6 +22,7 @@ from knn_core.errors import InputError, check_choice, check_count
 # The options are proposed from the head: this many rows, or fewer if they are long.
 HEAD_ROWS, FEWEST_HEAD_ROWS, HEAD_LETTERS = 200, 8, 20_000
 MOST_QUOTED = 500_000  # letters in the head, after which an open quote is taken for a slip
+JSON = re.compile(rb'[\s[]*\{\s*"[^"]*"\s*:')
 NO_ROWS = "The table has no rows of data. Add them and save it again."
 
 
@@ -55,6 +57,8 @@ class Grid:
             self.cells = self._from_workbook(content)
         elif arff.START.match(content := self._as_utf8(content)):
             self.cells = self._from_arff(content)
+        elif JSON.match(content):
+            raise InputError("This file is JSON, which cannot be read. Save it as CSV or .xlsx.")
         else:
             self.cells = self._from_text(content)
         if self.cells.empty:

@@ -12,11 +12,6 @@ from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.workbook import ZIP
 from knn_core.errors import InputError
 
-TABLE_ENDINGS = (
-    *("csv", "tsv", "txt", "tab", "data", "dat", "train", "test", "tra", "tes", "arff"),
-    *("xlsx", "xlsm", "xlsb", "xls", "ods"),
-)
-
 
 def kind_of(content: bytes) -> Literal["table", "arrays", "images", "texts"]:
     """Workbooks, `.npz` files and folders of images or texts are all ZIP files."""
