@@ -88,7 +88,7 @@ def click(chart: str) -> Action:
 
 
 CONTROLS: dict[str, dict[str, Action]] = {
-    "/": {"Another query": press("Another query"), "Dataset": pick("Dataset", "MNIST sample")},
+    "/": {"Another query": press("Another query"), "Dataset": pick("Dataset", "Handwriting")},
     "/explore": {"Reshuffle": press("Reshuffle")},
     "/choose_k": {name: press(name) for name in ("L1", "1/d", "10 folds", "Leave one out")}
     | {name: pick("Features", name) for name in ("HOG", "Deskewed", "Stroke directions")},

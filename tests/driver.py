@@ -98,6 +98,17 @@ class Visitor:
         self.page.goto(self.url + path)
         return self.settle()
 
+    def forget(self) -> None:
+        """Leave, and keep no cookie, storage or history."""
+        context = self.page.context
+        for other in context.pages[1:]:
+            other.close()
+        self.page.goto(f"{self.url}/_stcore/health")  # a page of this site that runs no script
+        self.page.evaluate("sessionStorage.clear(), localStorage.clear()")
+        context.clear_cookies()
+        context.new_cdp_session(self.page).send("Page.resetNavigationHistory")
+        self.script_errors.clear()
+
     def settle(self) -> Page:
         """Wait until the page has stayed idle, and check that nothing has gone wrong."""
         for pause in (120, 60):

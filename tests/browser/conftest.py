@@ -40,16 +40,33 @@ def tab(request, tmp_path_factory):
         yield tab
 
 
+@pytest.fixture(scope="session")
+def spare_tabs():
+    return []
+
+
 @pytest.fixture
-def visit(browser, request):
-    """Opens a path as a new visitor. With None, it opens nothing yet."""
+def visit(browser, spare_tabs, request):
+    """Opens a path as a new visitor. With None, it opens nothing yet.
+
+    A plain visit takes an emptied tab if there is one: compiling the scripts is half of its time.
+    """
+    plain, others = [], []
 
     def visit(path, server=None, **options):
-        visitor = Visitor(browser, server or request.getfixturevalue("server"), **options)
+        is_plain = path is not None and not server and not options
+        if is_plain and spare_tabs:
+            visitor = spare_tabs.pop()
+        else:
+            visitor = Visitor(browser, server or request.getfixturevalue("server"), **options)
+        (plain if is_plain else others).append(visitor)
         if path is not None:
             visitor.open(path)
         return visitor
 
     yield visit
-    for context in browser.contexts:
-        context.close()
+    for visitor in others:
+        visitor.page.context.close()
+    for visitor in plain:
+        visitor.forget()
+        spare_tabs.append(visitor)

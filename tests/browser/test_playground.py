@@ -91,6 +91,7 @@ def check_regions(page, model):
 @pytest.fixture(scope="module")
 def visit(browser, server):
     """Without options it is always the same visitor, whose browser has the scripts at hand."""
+    others = {*browser.contexts}
     regular = Visitor(browser, server)
     regular.sent, regular.received = [], []
 
@@ -108,7 +109,7 @@ def visit(browser, server):
 
     regular.page.on("websocket", watch)
     yield visit
-    for context in browser.contexts:
+    for context in {*browser.contexts} - others:
         context.close()
 
 
