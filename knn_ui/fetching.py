@@ -50,9 +50,7 @@ def fetch_model(model: ModelFiles) -> None:
 
 
 def compute(name: str, all_rows: bool) -> None:
-    data, first_sizes = catalog.load_dataset(name), catalog.DATASETS[name].first_sizes
-    if first_sizes and not all_rows:
-        data = data.subsample(*first_sizes)
+    data = catalog.load_dataset(name) if all_rows else catalog.first_rows(name)
     suited = [MODELS[features](data) for features in kinds.of(data).features if features in MODELS]
     if not suited:
         print(f"No pretrained model applies to {name}.")

@@ -5,6 +5,7 @@ import hashlib
 import os
 import pickle
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import numpy as np
 import pytest
@@ -207,3 +208,10 @@ def test_what_a_killed_download_left_goes_and_a_living_one_stays(tmp_path):
         os.utime(path, (0, 0))
     download.remove_leftovers(tmp_path)
     assert [path.name for path in tmp_path.iterdir()] == [f"{download.SCRATCH}living"]
+
+
+def test_the_first_rows_of_a_cut_down_copy_are_those_that_it_has(monkeypatch):
+    longer = replace(catalog.DATASETS["wine"], first_sizes=(5000, 20))
+    monkeypatch.setitem(catalog.DATASETS, "wine", longer)
+    data = catalog.first_rows("wine")
+    assert (len(data.X_train), len(data.X_test)) == (125, 20)

@@ -242,3 +242,11 @@ DATASETS = {
         ),
     ),
 }
+
+
+def first_rows(name: str) -> Dataset:
+    """The rows that the dashboard starts with. A cut-down copy may have fewer than usual."""
+    data, sizes = load_dataset(name), DATASETS[name].first_sizes
+    if not sizes:
+        return data
+    return data.subsample(min(sizes[0], len(data.X_train)), min(sizes[1], len(data.X_test)))

@@ -319,10 +319,10 @@ def _check_downloads(path: Sequence[Step]) -> None:
 
 def _count_unseen(dataset: str, model: str) -> int:
     """Of the rows that the dataset starts with."""
-    data, sizes = catalog.load_dataset(dataset), catalog.DATASETS[dataset].first_sizes
+    data = catalog.first_rows(dataset)
     if model not in kinds.of(data).features:
         return 0
-    return MODELS[model](data.subsample(*sizes) if sizes else data).count_missing()
+    return MODELS[model](data).count_missing()
 
 
 def _is_here(name: str) -> bool:
