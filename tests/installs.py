@@ -78,7 +78,7 @@ def dockerfile(folder):
     (folder / "data").mkdir()
     (folder / "data/cifar-10-python.tar.gz").write_bytes(ARCHIVE)  # so that no mirror is asked
     environment = os.environ | {"PATH": SYSTEM_PATH, "FETCH": "cifar10 dinov2 --compute"}
-    environment.pop("KNN_MODEL_DIR", None)
+    environment |= {"KNN_MODEL_DIR": "", "XDG_CACHE_HOME": str(folder / "cache")}  # none of ours
     text = (ROOT / "Dockerfile").read_text().replace("/opt/knn", str(folder))
     steps = re.findall(r"(?m)^([A-Z]+) (.*)", text)
     for step, words in steps:
