@@ -30,7 +30,7 @@ def _make_room(nbytes: float, urgent: bool) -> None:
         return
     goal = memory.used() - nbytes
     if STORE.drop(lambda _, entry: entry.is_large, STORE.size - int(2 * nbytes)) or urgent:
-        memory.give_back()
+        memory.give_back(collect=urgent)
     while urgent and 0 < memory.used() - goal < visitors.held_offline():
         visitors.drop_longest_away()
         memory.give_back()

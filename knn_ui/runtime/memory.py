@@ -47,9 +47,10 @@ def keep_compact() -> None:
         _libc.mallopt(M_ARENA_MAX, 2)
 
 
-def give_back() -> None:
-    """Return what nothing uses any more to the system."""
-    gc.collect()
+def give_back(collect: bool = True) -> None:
+    """Return what nothing uses any more to the system. Collecting cycles stops every visitor."""
+    if collect:
+        gc.collect()
     if _libc and hasattr(_libc, "malloc_trim"):
         _libc.malloc_trim(0)
 
