@@ -85,3 +85,9 @@ def test_course_tables(shared):
     assert read(shared("tables") / "Smarket.csv").records.leaks == ["Today"]
     for name in "iris.data", "wine.data", "penguins.csv", "semeion.data":
         assert not read(shared("tables") / name).records.leaks
+
+
+def test_a_text_takes_the_place_of_a_copy_of_the_target():
+    rows = [f"{['ham', 'spam'][n % 2]},this is mail number {n} of ours,{n % 2}" for n in range(40)]
+    data = read("\n".join(["mail,text,label", *rows]))
+    assert data.kind == "text" and "the target under another name" in data.notes[0]

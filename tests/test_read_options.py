@@ -15,7 +15,7 @@ from knn_core.data.files import ReadOptions
 from knn_core.data.own import delimited, limits
 from knn_core.data.own.table_file import TableFile
 from knn_core.data.own.upload import read_upload
-from tests.tables import CLEAN, csv, flowers, read, row_count, xlsx
+from tests.tables import CLEAN, csv, flowers, read, row_count, survey, xlsx
 
 pytestmark = pytest.mark.filterwarnings("ignore::UserWarning")
 
@@ -281,3 +281,11 @@ def test_any_bytes_give_a_table_or_a_message():
 def test_json_is_named_and_not_cut_at_its_commas(layout):
     with pytest.raises(InputError, match="is JSON"):
         read(flowers().to_json(orient="records", **layout))
+
+
+@pytest.mark.parametrize("numbers", ["0,1,2,3,4", "1,2,3,4,5"])
+def test_names_below_a_row_of_column_numbers_are_the_header(numbers):
+    text = csv(survey())
+    data, clean = read(f"{numbers}\n{text}", "bought"), read(text, "bought")
+    assert data.feature_names == clean.feature_names
+    assert np.array_equal(data.X_train, clean.X_train)

@@ -108,8 +108,12 @@ def row_with_names(head: Head, known: Collection[str]) -> int:
     counts = _names_in(head, known)
     if max(counts):
         return counts.index(max(counts)) + 1
-    is_numbered = len(head[0]) > 3 and head[0] == [str(i) for i in range(len(head[0]))]
-    return int(is_numbered)  # as pandas heads a table without names
+    return int(_numbers_the_columns(head[0], firsts=[0]))  # as pandas heads a table without names
+
+
+def _numbers_the_columns(row: list[str], firsts: Collection[int] = (0, 1)) -> bool:
+    counted = ([str(first + i) for i in range(len(row))] for first in firsts)
+    return len(row) > 3 and row in counted
 
 
 def _names_in(head: Head, known: Collection[str]) -> list[int]:
@@ -123,6 +127,10 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
 
     Titles may stand above a header, and units below it. `known` are names that it may hold.
     """
+    if len(head) > 2 and _numbers_the_columns(head[0]):  # names below them are the better header
+        row, start = propose_header(head[1:], known)
+        if row == 1:
+            return 2, start + 1
     width = usual_width(head)
     cells = np.array(list(zip_longest(*head, fillvalue="")), object).T
     values = np.vectorize(any_number)(cells)

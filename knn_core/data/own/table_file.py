@@ -237,7 +237,13 @@ class TableFile(Grid):
                 why := leaks.why_derived(self.columns[feature], self.columns[target[0]], is_ordered)
             )
         }
-        return {} if len(target) > 1 or list(derived) == _having(roles, *MEASURED) else derived
+        if len(target) > 1:
+            return {}
+        if list(derived) != _having(roles, *MEASURED):
+            return derived
+        # Nothing else is measured. A text can take their place; otherwise they are all there is.
+        text = self.free_text(_having(roles, "name", "left out"))
+        return derived | dict.fromkeys(text, ColumnRole("text")) if text else {}
 
     def feature_role(self, name: str) -> str:
         """What a column is if it has to be a feature."""
