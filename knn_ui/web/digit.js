@@ -16,8 +16,11 @@ export default function (stage) {
   const pen = canvas.getContext("2d", { willReadFrequently: true });
   const steps = stage.querySelector("details");
   steps.open = areStepsOpen;
-  steps.ontoggle = () => (areStepsOpen = steps.open);
   let chosen;
+  steps.ontoggle = () => {
+    areStepsOpen = steps.open;
+    compare(chosen);
+  };
 
   function pixels(image) {
     pen.drawImage(image, 0, 0, canvas.width, canvas.height);
@@ -28,6 +31,7 @@ export default function (stage) {
     chosen = card;
     for (const other of cards) other.ariaPressed = String(other === card);
     stage.querySelector(".compared b").textContent = card.dataset.rank;
+    if (!steps.open) return;
     const neighbour = card.querySelector("img");
     await Promise.allSettled([query.decode(), neighbour.decode()]);
     if (chosen !== card || !query.naturalWidth) return;

@@ -87,7 +87,7 @@ def test_the_bet_on_the_race(visit, server, phone_at):
         expect(phone.locator("#note")).to_contain_text("Counted")
     lecturer.sees("1 of 1 have answered")
     lecturer.press("Start the race")
-    expect(lecturer.page.locator("div.poll")).to_contain_text("✓ Two loops comes last1")
+    expect(lecturer.page.locator("div.poll")).to_contain_text("✓ Two loops comes last 1 vote")
     expect(phone.locator("#note")).to_have_text("You were right!")
     lecturer.go("Room")
     expect(phone.locator("h1")).to_have_text("Draw the digit 0")

@@ -1,7 +1,7 @@
 """A question to the phones: how many have answered and, after the reveal, what they chose."""
 
 from knn_core.room.poll import Poll
-from knn_ui.views import colours, markup
+from knn_ui.views import colours, markup, wording
 from knn_ui.views.room.lobby import Invitation
 from knn_ui.views.template import Html
 
@@ -16,5 +16,5 @@ def draw(poll: Poll, invitation: Invitation) -> Html:
         is_right = number == poll.right
         bar = markup.bar(count / max(1, *counts), colours.BLUE if is_right else colours.GREY)
         name = t"<b>✓ {choice}</b>" if is_right else choice
-        bars.append(t'<div>{name}<span class="count">{count}</span>{bar}</div>')
+        bars.append(t"<div>{name} <small>{wording.counted(count, 'vote')}</small>{bar}</div>")
     return t'<div class="poll" role="status">{bars}</div>'
