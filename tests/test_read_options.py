@@ -289,3 +289,13 @@ def test_names_below_a_row_of_column_numbers_are_the_header(numbers):
     data, clean = read(f"{numbers}\n{text}", "bought"), read(text, "bought")
     assert data.feature_names == clean.feature_names
     assert np.array_equal(data.X_train, clean.X_train)
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_the_column_numbers_of_pandas_are_no_row(seed):
+    random = np.random.default_rng(seed)
+    count = random.integers(8, 60)
+    frame = pd.DataFrame(random.integers(0, 50, (count, 3)))
+    frame[3] = np.resize(["yes", "no"], count)
+    data = read(csv(frame), 3)
+    assert len(data.X_train) + len(data.X_test) == count and data.class_names == ["no", "yes"]

@@ -345,3 +345,7 @@ def test_a_column_of_vectors_is_that_many_numbers(write):
 def test_a_vector_of_another_length_is_named():
     data = beside([*([f"[{n}, 1]" for n in range(23)]), "[1, 2, 3]"])
     assert np.isnan(numbers(data)[-1]) and "“[1, 2, 3]” (row 25)" in data.notes[0]
+
+
+def test_row_numbers_are_no_feature_though_a_row_stands_twice():
+    assert "sn" not in beside([1, *range(1, 24)], "sn").feature_names

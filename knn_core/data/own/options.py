@@ -127,10 +127,12 @@ def propose_header(head: Head, known: Collection[str] = ()) -> tuple[int, int]:
 
     Titles may stand above a header, and units below it. `known` are names that it may hold.
     """
-    if len(head) > 2 and _numbers_the_columns(head[0]):  # names below them are the better header
+    if len(head) > 2 and _numbers_the_columns(head[0]):
         row, start = propose_header(head[1:], known)
-        if row == 1:
+        if row == 1 and all(np.isnan(any_number(cell)) for cell in head[1]):  # the real names
             return 2, start + 1
+        if head[0][0] == "0":  # as pandas heads a table without names
+            return 1, 1
     width = usual_width(head)
     cells = np.array(list(zip_longest(*head, fillvalue="")), object).T
     values = np.vectorize(any_number)(cells)

@@ -104,10 +104,8 @@ def _is_long_serial(column: Cells) -> bool:
 
 
 def _counts_rows(column: Cells, is_first: bool) -> bool:
-    """Whether whole numbers count the rows, in any order."""
+    """Whether whole numbers count the rows, in any order. A row may stand twice."""
     values, name = column.known, words(column.name)
-    if column.counts.max() > 1:
-        return False
     is_dense = np.ptp(values) < DENSE * column.rows
     if name[-1] in SERIAL_WORDS:
         return bool(is_dense or np.all(values[1:] > values[:-1]) or name == ["index"])

@@ -219,31 +219,29 @@ class TableFile(Grid):
         pixels = _having(roles, "number", "category", "left out")
         if are_pixels(pixels, (self.columns[name].numbers for name in pixels)):
             return dict.fromkeys(pixels, ColumnRole("number", PIXEL))
+        measured = _having(roles, *MEASURED)
         features = _having(roles, "number", "category")
-        if not _having(roles, *MEASURED):
-            if text := self.free_text(_having(roles, "name", "left out")):
-                return dict.fromkeys(text, ColumnRole("text"))
-            # The row numbers of a toy table are what it has to offer.
-            return {name: ColumnRole("number") for name in roles if roles[name].why == SERIALS}
+        derived = self._derived(target[0], features) if len(target) == 1 else {}
+        if set(measured) - set(derived):
+            return derived
+        if text := self.free_text(_having(roles, "name", "left out")):
+            return derived | dict.fromkeys(text, ColumnRole("text"))
+        # A toy table keeps what it has to offer, if only its row numbers.
+        serials = [name for name in roles if roles[name].why == SERIALS and not measured]
+        return dict.fromkeys(serials, ColumnRole("number"))
+
+    def _derived(self, target: str, features: list[str]) -> dict[str, ColumnRole]:
+        """Those that were made from the target."""
         # The codes of kinds, such as 1 for mammals, have no order that could be cut.
-        name = words(target[0])
+        name = words(target)
         are_kinds = name[0] == "column" or not CLASS_WORDS.isdisjoint(name)
-        is_ordered = not (are_kinds and self.sample[target[0]].has_classes)
-        derived = {
+        is_ordered = not (are_kinds and self.sample[target].has_classes)
+        return {
             feature: ColumnRole("left out", why)
             for feature in features
-            if leaks.why_derived(self.sample[feature], self.sample[target[0]], is_ordered)  # quick
-            and (
-                why := leaks.why_derived(self.columns[feature], self.columns[target[0]], is_ordered)
-            )
+            if leaks.why_derived(self.sample[feature], self.sample[target], is_ordered)  # quick
+            and (why := leaks.why_derived(self.columns[feature], self.columns[target], is_ordered))
         }
-        if len(target) > 1:
-            return {}
-        if list(derived) != _having(roles, *MEASURED):
-            return derived
-        # Nothing else is measured. A text can take their place; otherwise they are all there is.
-        text = self.free_text(_having(roles, "name", "left out"))
-        return derived | dict.fromkeys(text, ColumnRole("text")) if text else {}
 
     def feature_role(self, name: str) -> str:
         """What a column is if it has to be a feature."""
