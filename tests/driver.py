@@ -18,8 +18,10 @@ ROOT = Path(__file__).parents[1]
 DASHBOARD = [sys.executable, "-m", "streamlit", "run", str(ROOT / "dashboard.py")]
 QUIET = ["--disable-background-networking", "--disable-component-update", "--disable-quic"]
 FAKE_CAMERA = ["--use-fake-device-for-media-stream", "--use-fake-ui-for-media-stream"]
+# Until web/page.js has loaded, and taken over `pushState`, no key or button of the tour works.
 IDLE = """() => document.querySelector('[data-test-script-state=notRunning] h1')
     && !window.unanswered
+    && (!document.querySelector('.st-key-hidden') || Object.hasOwn(history, 'pushState'))
     && !document.querySelector('[data-stale=true], [data-testid=stSkeleton], [aria-busy=true]')
     && [...document.querySelectorAll('.st-key-scene')].every(s => s.querySelector('[data-k]'))"""
 # On a busy machine, a page looks idle between asking for a run and the server's first reply.
